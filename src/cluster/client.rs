@@ -1,0 +1,269 @@
+//! Finds the cluster as kubectl does, and reads and writes its objects as whichever lean type the caller names.
+
+use std::{path::PathBuf, time::Duration};
+
+use anyhow::Context;
+use bytes::Bytes;
+use http::{Method, Request, StatusCode, header};
+use kube::config::{KubeConfigOptions, Kubeconfig};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use crate::workload::{Kind, Selector, null_as_default};
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Cluster")]
+pub struct Connection {
+    /// The kubeconfig to use [default: $KUBECONFIG, ~/.kube/config, then the pod's service account]
+    #[arg(long, value_name = "FILE")]
+    kubeconfig: Option<PathBuf>,
+    /// The kubeconfig context to use
+    #[arg(long, value_name = "NAME")]
+    context: Option<String>,
+}
+
+impl Connection {
+    pub fn is_explicit(&self) -> bool {
+        self.kubeconfig.is_some() || self.context.is_some()
+    }
+
+    /// Makes no call yet, so it succeeds while the API server is away.
+    pub async fn open(&self) -> anyhow::Result<Cluster> {
+        let options = KubeConfigOptions { context: self.context.clone(), ..KubeConfigOptions::default() };
+        let mut config = match &self.kubeconfig {
+            Some(path) => {
+                kube::Config::from_custom_kubeconfig(Kubeconfig::read_from(path)?, &options).await?
+            }
+            None if self.context.is_some() => kube::Config::from_kubeconfig(&options).await?,
+            None => {
+                kube::Config::infer().await.map_err(|error| anyhow::anyhow!("no cluster found: {error}"))?
+            }
+        };
+        config.connect_timeout = Some(Duration::from_secs(10));
+        // Callers have deadlines of their own, and an eviction's 429 is an answer.
+        config.default_retry = false;
+        Ok(Cluster { client: config.try_into().context("cannot use the cluster's credentials")? })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Resource {
+    api: &'static str,
+    pub plural: &'static str,
+}
+
+impl Resource {
+    pub const CONFIG_MAPS: Self = Self::new("api/v1", "configmaps");
+    pub const PODS: Self = Self::new("api/v1", "pods");
+    pub const SERVICE_ACCOUNTS: Self = Self::new("api/v1", "serviceaccounts");
+    pub const REPLICA_SETS: Self = Self::new("apis/apps/v1", "replicasets");
+    pub const CONTROLLER_REVISIONS: Self = Self::new("apis/apps/v1", "controllerrevisions");
+    pub const AUTOSCALERS: Self = Self::new("apis/autoscaling/v2", "horizontalpodautoscalers");
+    pub const ACCESS_REVIEWS: Self = Self::new("apis/authorization.k8s.io/v1", "subjectaccessreviews");
+
+    const fn new(api: &'static str, plural: &'static str) -> Self {
+        Self { api, plural }
+    }
+
+    pub fn of(kind: Kind) -> Self {
+        Self::new("apis/apps/v1", kind.plural())
+    }
+
+    /// With no namespace: in all of them, or of a kind that has none.
+    pub fn path(self, namespace: Option<&str>, name: Option<&str>) -> Result<String, Error> {
+        let namespace = namespace.map(segment).transpose()?.map(|name| format!("/namespaces/{name}"));
+        let name = name.map(segment).transpose()?.map(|name| format!("/{name}"));
+        Ok(format!(
+            "/{}{}/{}{}",
+            self.api,
+            namespace.unwrap_or_default(),
+            self.plural,
+            name.unwrap_or_default()
+        ))
+    }
+}
+
+/// Names come from reviews, which anyone can forge: none may steer a call to another path.
+fn segment(name: &str) -> Result<&str, Error> {
+    let is_name = name.len() <= 253
+        && name.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && name.chars().all(|c| c.is_ascii_alphanumeric() || "-.".contains(c));
+    if is_name { Ok(name) } else { Err(Error::BadName) }
+}
+
+fn escaped(text: &str) -> String {
+    text.bytes()
+        .map(
+            |byte| {
+                if byte.is_ascii_alphanumeric() { char::from(byte).into() } else { format!("%{byte:02X}") }
+            },
+        )
+        .collect()
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("not a valid object name")]
+    BadName,
+    #[error("{message}")]
+    Refused { status: StatusCode, message: String },
+    /// The parser's own words could quote the object.
+    #[error("the API server's answer has an unexpected shape")]
+    Unreadable,
+    #[error("the API server did not answer in time")]
+    TimedOut,
+    #[error("cannot reach the API server: {0}")]
+    Unreachable(String),
+}
+
+impl Error {
+    pub fn is(&self, expected: StatusCode) -> bool {
+        matches!(self, Self::Refused { status, .. } if *status == expected)
+    }
+
+    pub(super) fn unreachable(error: impl std::error::Error + Send + Sync + 'static) -> Self {
+        Self::Unreachable(anyhow::Error::new(error).root_cause().to_string())
+    }
+}
+
+/// Which objects to list.
+#[derive(Clone, Copy)]
+pub struct Query<'a> {
+    pub namespace: Option<&'a str>,
+    pub selector: Option<&'a Selector>,
+    pub page_size: usize,
+    /// Stop after this many pages.
+    pub pages: usize,
+    pub metadata_only: bool,
+}
+
+impl<'a> Query<'a> {
+    /// Small enough for the request path.
+    pub fn bounded(namespace: &'a str) -> Self {
+        Self { namespace: Some(namespace), selector: None, page_size: 50, pages: 5, metadata_only: false }
+    }
+
+    pub fn selecting(self, selector: &'a Selector) -> Self {
+        Self { selector: Some(selector), ..self }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(bound = "T: DeserializeOwned")]
+struct Page<T> {
+    #[serde(default)]
+    metadata: Continuation,
+    #[serde(default, deserialize_with = "null_as_default")]
+    items: Vec<T>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Continuation {
+    r#continue: String,
+}
+
+#[derive(Clone)]
+pub struct Cluster {
+    pub(super) client: kube::Client,
+}
+
+const JSON: &str = "application/json";
+const METADATA_LIST: &str = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+
+/// No single call may hang a command.
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
+
+impl Cluster {
+    /// The context's namespace, or the pod's.
+    pub fn namespace(&self) -> &str {
+        self.client.default_namespace()
+    }
+
+    pub async fn get<T: DeserializeOwned>(
+        &self,
+        resource: Resource,
+        namespace: Option<&str>,
+        name: &str,
+    ) -> Result<Option<T>, Error> {
+        match self.call(Method::GET, &resource.path(namespace, Some(name))?, JSON, Vec::new()).await {
+            Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
+            answer => parse(&answer?).map(Some),
+        }
+    }
+
+    /// Hands each object to `take`, a page at a time, so that only what is kept stays in memory.
+    pub async fn list<T: DeserializeOwned>(
+        &self,
+        resource: Resource,
+        query: Query<'_>,
+        mut take: impl FnMut(T),
+    ) -> Result<(), Error> {
+        let mut path = format!("{}?limit={}", resource.path(query.namespace, None)?, query.page_size);
+        if let Some(selector) = query.selector {
+            let selector = kube::core::Selector::try_from(selector.clone()).map_err(|_| Error::BadName)?;
+            path = format!("{path}&labelSelector={}", escaped(&selector.to_string()));
+        }
+        let mut next = path.clone();
+        for _ in 0..query.pages {
+            let accept = if query.metadata_only { METADATA_LIST } else { JSON };
+            let page: Page<T> = parse(&self.call(Method::GET, &next, accept, Vec::new()).await?)?;
+            page.items.into_iter().for_each(&mut take);
+            if page.metadata.r#continue.is_empty() {
+                break;
+            }
+            next = format!("{path}&continue={}", escaped(&page.metadata.r#continue));
+        }
+        Ok(())
+    }
+
+    pub(super) async fn write<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        body: &impl Serialize,
+    ) -> Result<T, Error> {
+        let body = serde_json::to_vec(body).map_err(|_| Error::Unreadable)?;
+        parse(&self.call(method, path, JSON, body).await?)
+    }
+
+    async fn call(&self, method: Method, path: &str, accept: &str, body: Vec<u8>) -> Result<Bytes, Error> {
+        let content_type = if method == Method::PATCH { "application/json-patch+json" } else { JSON };
+        let request = Request::builder()
+            .method(method)
+            .uri(path)
+            .header(header::ACCEPT, accept)
+            .header(header::CONTENT_TYPE, content_type)
+            .header(header::USER_AGENT, concat!("hustings/", env!("CARGO_PKG_VERSION")))
+            .body(body.into());
+        let exchange = async {
+            let response =
+                self.client.send(request.map_err(|_| Error::BadName)?).await.map_err(Error::unreachable)?;
+            Ok((response.status(), response.into_body().collect_bytes().await.map_err(Error::unreachable)?))
+        };
+        let (status, body) =
+            tokio::time::timeout(CALL_TIMEOUT, exchange).await.unwrap_or(Err(Error::TimedOut))?;
+        if status.is_success() {
+            return Ok(body);
+        }
+        let message =
+            parse::<kube::core::Status>(&body).map_or_else(|_| status.to_string(), |status| status.message);
+        Err(Error::Refused { status, message })
+    }
+}
+
+fn parse<T: DeserializeOwned>(body: &[u8]) -> Result<T, Error> {
+    serde_json::from_slice(body).map_err(|_| Error::Unreadable)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_forged_name_reaches_no_other_path() {
+        assert_eq!(Resource::PODS.path(Some("a"), Some("b.c")).unwrap(), "/api/v1/namespaces/a/pods/b.c");
+        for name in ["", "..", "../secrets/x", "a?watch=1", "a%2Fb", "a b"] {
+            assert!(matches!(Resource::PODS.path(Some("a"), Some(name)), Err(Error::BadName)), "{name}");
+        }
+    }
+}

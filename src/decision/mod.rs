@@ -1,0 +1,14 @@
+//! From findings to a decision: what is patched, what is denied, and what is let through. Pure, like the rules.
+
+mod judge;
+mod memory;
+mod mutate;
+mod validate;
+mod way_out;
+
+#[cfg(test)]
+mod tests;
+
+pub use judge::{Change, Judge};
+pub use mutate::Mutation;
+pub use validate::Verdict;

@@ -1,0 +1,66 @@
+//! A patch is remembered.
+
+use serde_json::json;
+
+use super::*;
+use crate::{
+    facts::{NoFacts, Standing},
+    testing::*,
+    workload::PATCHED,
+};
+
+#[test]
+fn a_sync_gets_the_stored_template_back_whatever_else_changed() {
+    let manifest = gpu_operator().args("--leader-lease-renew-deadline 10s --v=2");
+    let stored = create(&manifest).object;
+    for policy in ["", "outageTolerance: {oneReplica: 2m}", "mode: warn"] {
+        let judge = judge(policy);
+        for sent in [manifest.clone(), manifest.clone().replicas(3), manifest.clone().recreate()] {
+            let outcome = Attempt::new(&NoFacts).under(&judge).over(&stored).apply(&sent);
+            assert_eq!((outcome.object.template(), outcome.denial), (stored.template(), None));
+            assert_eq!(outcome.object.0["metadata"], stored.0["metadata"]);
+        }
+    }
+}
+
+#[test]
+fn a_changed_value_is_not_mistaken_for_a_missing_edit() {
+    let stored = create(&gpu_operator().args("--leader-elect --leader-lease-renew-deadline=10s")).object;
+    let outcome = expect(update(&stored, &gpu_operator().args(SOUND)), "").has_args(SOUND);
+    assert_eq!(outcome.object.0["metadata"].get("annotations"), None);
+}
+
+#[test]
+fn our_switch_goes_back_in_until_it_is_written_off() {
+    let stored = create(&gpu_operator()).object;
+    let upgraded = gpu_operator().image("nvidia/gpu-operator:v25.3.1").recreate();
+    assert!(update(&stored, &upgraded).object.args_line().starts_with("--leader-elect=true"));
+    expect(update(&stored, &upgraded.clone().args("--leader-elect=false")), "")
+        .has_args("--leader-elect=false");
+    expect(update(&stored, &upgraded.annotate("hustings.dev/mode", "warn")), "").has_args("");
+}
+
+#[test]
+fn a_new_target_is_no_rollback_to_the_revision_before_our_patch() {
+    let manifest = gpu_operator().args("--leader-elect");
+    let (world, stored) =
+        (World::default().with_revision(&manifest, Standing::Retired), create(&manifest).object);
+    let outcome =
+        Attempt::new(&world).over(&stored).apply(&manifest.annotate("hustings.dev/outage-tolerance", "2m"));
+    outcome.has_args("--leader-elect --leader-lease-renew-deadline=123s");
+}
+
+#[test]
+fn a_denial_over_our_flag_says_so() {
+    let stored = create(&gpu_operator().args("--leader-elect")).object;
+    expect(update(&stored, &stored.clone().image("nvidia/gpu-operator:v1.9.1")), MALFORMED)
+        .says("hustings added");
+}
+
+#[test]
+fn an_entry_whose_edit_is_gone_is_dropped() {
+    let stored = create(&gpu_operator().args("--leader-elect")).object;
+    let outcome = update(&stored, &stored.clone().args(SOUND));
+    assert_eq!(outcome.object.0["metadata"]["annotations"], json!({}));
+    assert!(stored.0["metadata"]["annotations"][PATCHED].is_string());
+}

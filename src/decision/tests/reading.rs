@@ -1,0 +1,100 @@
+//! Containers are read as their programs would read them.
+
+use serde_json::json;
+
+use super::*;
+use crate::testing::*;
+
+#[test]
+fn flags_are_read_by_the_programs_own_parser() {
+    let go_flag =
+        |args: &str| create(&gpu_operator().args(&format!("--leader-lease-renew-deadline=90s {args}")));
+    expect(go_flag("--leader-elect -leader-elect=0"), OFF_ROLLING);
+    expect(go_flag("--leader-elect=false --leader-elect=T"), "");
+    expect(go_flag("--format json --leader-elect"), "");
+    for args in [
+        "--leader-elect=",
+        "--leader-elect=yes --leader-elect",
+        "--leader-elect false",
+        "--leader-elect --leader_elect",
+    ] {
+        expect(go_flag(args), MALFORMED);
+    }
+    expect(go_flag("--leader-elect --leader-lease-renew-deadline"), MALFORMED);
+
+    let pflag = |args| create(&scheduler().args(args));
+    expect(pflag("--leader_elect=false"), OFF_ROLLING);
+    expect(pflag("-leader-elect"), &format!("{MALFORMED}, {SHORT}"));
+}
+
+#[test]
+fn a_new_flag_goes_where_it_is_sure_to_be_read() {
+    let several = |args| create(&gpu_operator().args(args).replicas(2));
+    several("--v=2 -- rest").has_args("--v=2 --leader-elect=true -- rest");
+    several("--v=2 --verbose word").has_args("--v=2 --leader-elect=true --verbose word");
+    expect(several("word --leader-elect=false"), &format!("warning malformed-flag, {OFF_SEVERAL}"));
+    let in_command = create(&gpu_operator().command("gpu-operator --").replicas(2));
+    assert_eq!(in_command.object.template()["spec"]["containers"][0]["command"][1], "--leader-elect=true");
+}
+
+#[test]
+fn a_first_args_never_discards_a_cmd() {
+    let shape = stranger().annotate("hustings.dev/profile", "kubebuilder");
+    expect(create(&shape), OFF_ROLLING).says("CMD");
+    expect(create(&shape.command("/manager")), "patch unelected-rollout").has_args("--leader-elect=true");
+}
+
+#[test]
+fn only_what_this_version_has_is_added() {
+    let at = |tag: &str| {
+        gpu_operator().image(&format!("mirror:5000/cache/nvidia/gpu-operator{tag}")).args("--leader-elect")
+    };
+    expect(create(&at(":v1.10.0")), RAISED);
+    expect(create(&at(":v1.9.1")), "");
+    expect(create(&at(":v1.9.1").args(SOUND)), MALFORMED);
+    expect(create(&at("@sha256:00")), SHORT).says("hustings.dev/version");
+    expect(create(&at("@sha256:00").args("")), OFF_ROLLING).says("hustings.dev/version");
+    expect(create(&at("@sha256:00").annotate("hustings.dev/version", "25.3.0")), RAISED);
+    expect(
+        create(&at("@sha256:00").set("/metadata/labels/app.kubernetes.io~1version", json!("v25.3.0"))),
+        RAISED,
+    );
+}
+
+#[test]
+fn a_foreign_flag_is_certain_only_in_releases_that_were_read() {
+    let foreign = gpu_operator().args(&format!("{SOUND} --leader-elect-renew-deadline=90s"));
+    expect(create(&foreign), MALFORMED).says("use --leader-lease-renew-deadline");
+    expect(create(&foreign.image("nvidia/gpu-operator:v99.0.0")), "warning malformed-flag");
+}
+
+#[test]
+fn another_program_in_a_known_image_is_left_alone() {
+    expect(create(&gpu_operator().command("sleep infinity").replicas(2)), "");
+}
+
+#[test]
+fn with_no_profile_only_what_is_written_counts() {
+    let with = |args| create(&stranger().args(args));
+    for off in ["--enable-leader-election=false", "-leaderElect=0", "--disable-leader-election"] {
+        expect(with(off), OFF_ROLLING);
+    }
+    expect(with("--leader-elect"), "");
+    expect(with("--leader-elect-renew-deadline=30s"), "");
+    expect(with("--leader-elect false"), "warning malformed-flag");
+    expect(with("--leader-elect=yes"), "warning malformed-flag");
+    expect(
+        with("--leader-election-lease-duration=1m --leader-election-renew-deadline=60s"),
+        "error invalid-timing",
+    );
+    expect(with("--leader-elect --leader-renew-deadline=10s --leader-retry-period=2s"), SHORT);
+    expect(
+        with(
+            "--leader-elect --leader-lease-duration=15s --leader-renew-deadline 10s --leader-retry-period=2s",
+        ),
+        RAISED,
+    )
+    .has_args(
+        "--leader-elect --leader-lease-duration=66s --leader-renew-deadline 63s --leader-retry-period=2s",
+    );
+}

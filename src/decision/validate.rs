@@ -1,0 +1,139 @@
+//! Decides between admitting and denying, and words the denial.
+
+use std::{collections::BTreeSet, fmt::Write};
+
+use super::{
+    judge::{Change, Hearing, Judge},
+    mutate::Draft,
+    way_out::WayOut,
+};
+use crate::{
+    election::Controller,
+    facts::Facts,
+    finding::{Finding, RuleId, Severity},
+    policy::Mode,
+    rules::{Occasion, Rule},
+    terms::{IGNORE, Terms},
+    text::{counted, printable},
+    workload::{Workload, WorkloadId},
+};
+
+/// More errors than this are counted, not spelt out.
+const MOST_ERRORS: usize = 32;
+
+pub struct Verdict<'a> {
+    pub terms: Terms<'a>,
+    /// An error that is let through stands here as a warning.
+    pub findings: Vec<Finding>,
+    /// Why errors were let through.
+    pub leniency: Option<&'static str>,
+    pub exempted: BTreeSet<RuleId>,
+    pub controllers: Vec<Controller>,
+}
+
+impl Judge {
+    /// The verdict on an admission request. It has no notes.
+    pub fn validate<'a>(&'a self, change: Change<'_>, facts: &'a dyn Facts) -> Verdict<'a> {
+        let hearing = self.hear(change, facts);
+        let is_shown = |rule: &Rule| rule.severity_under(&hearing.terms) > Some(Severity::Note);
+        let mut verdict = hearing.verdict(change, is_shown);
+        verdict.findings.retain(|finding| finding.severity > Severity::Note);
+        if verdict.is_denied()
+            && verdict.findings.iter().any(|finding| finding.is_error() && finding.fix.is_some())
+        {
+            // Whoever makes the fix that we name should not be denied again for a reason that we knew.
+            let proposal = hearing.propose(change, Draft::new(change.workload), &mut BTreeSet::new());
+            let mut further = proposal.map(|proposal| proposal.errors).unwrap_or_default();
+            further.retain(|error| !error.is_among(&verdict.findings));
+            for error in &mut further {
+                error.consequence.insert_str(0, "once election is on: ");
+            }
+            verdict.findings.extend(further);
+        }
+        verdict
+    }
+
+    /// Every finding on a workload that nobody is changing, notes included.
+    pub fn inspect<'a>(
+        &'a self,
+        workload: &Workload,
+        occasion: Occasion,
+        facts: &'a dyn Facts,
+    ) -> Verdict<'a> {
+        let change = Change { occasion, ..Change::create(workload) };
+        self.hear(change, facts).verdict(change, |_| true)
+    }
+}
+
+impl<'a> Hearing<'a> {
+    fn verdict(&self, change: Change<'_>, wanted: impl Fn(&Rule) -> bool) -> Verdict<'a> {
+        let subject = self.subject(change);
+        let found = self.run(&subject, wanted);
+        let mut findings = found.standing;
+        let errors: Vec<_> = findings.iter().filter(|finding| finding.is_error()).cloned().collect();
+        let mut leniency = if errors.is_empty() { None } else { self.leniency(change, &errors) };
+        let denied = if leniency.is_some() { Vec::new() } else { self.not_tolerated(errors, change) };
+        for finding in findings.iter_mut().filter(|finding| finding.is_error() && !finding.is_among(&denied))
+        {
+            finding.severity = Severity::Warning;
+            leniency.get_or_insert("the stored object had this error");
+        }
+        Verdict {
+            terms: self.terms.clone(),
+            findings,
+            leniency,
+            exempted: found.exempted,
+            controllers: subject.controllers,
+        }
+    }
+
+    fn leniency(&self, change: Change<'_>, errors: &[Finding]) -> Option<&'static str> {
+        if self.terms.mode == Mode::Warn {
+            return Some("warn mode");
+        }
+        if change.workload.replicas == 0 {
+            return Some("zero replicas");
+        }
+        self.way_out(change, || errors.to_vec()).map(|way| match way {
+            WayOut::Unchanged => "the pod template is unchanged",
+            WayOut::Rollback => "a rollback",
+            WayOut::Deleting => "the object is being deleted",
+        })
+    }
+}
+
+impl Verdict<'_> {
+    pub fn is_denied(&self) -> bool {
+        self.findings.iter().any(Finding::is_error)
+    }
+
+    /// Every error with each way out of it; `None` if the change is admitted.
+    pub fn denial(&self, workload: &WorkloadId) -> Option<String> {
+        denial(&workload.to_string(), &self.findings, self.terms.policy.allow_workload_overrides)
+    }
+}
+
+/// Words the errors among `findings`.
+pub fn denial(what: &str, findings: &[Finding], may_exempt: bool) -> Option<String> {
+    let errors: Vec<_> = findings.iter().filter(|finding| finding.is_error()).collect();
+    errors.first()?;
+    let mut text = format!("{what} has {}.", counted(errors.len(), "error"));
+    for error in errors.into_iter().take(MOST_ERRORS) {
+        write!(text, "\n\n{}. Do one of these:", error.labelled(&error.consequence)).ok()?;
+        for remedy in &error.remedies {
+            write!(text, "\n  - {}", printable(&remedy.advice)).ok()?;
+            if let Some(command) = &remedy.command {
+                write!(text, ":\n      {command}").ok()?;
+            }
+        }
+        if may_exempt {
+            write!(
+                text,
+                "\n  - if this is safe here, annotate the workload with {IGNORE}{}: \"the reason\"",
+                error.rule
+            )
+            .ok()?;
+        }
+    }
+    Some(text)
+}

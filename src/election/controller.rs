@@ -1,0 +1,222 @@
+//! One container's election, and the edits that would change it.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{
+    duration::Duration,
+    lock::Lock,
+    profile::Profile,
+    setting::{Fault, Obstacle, Origin, Setting, Spelt},
+    timing::{self, Invalid, Timings},
+};
+use crate::workload::{Action, Edit, Entry, Role, Slot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Election {
+    On,
+    Off,
+    /// The program cannot elect.
+    Unsupported,
+    Unknown,
+}
+
+impl Election {
+    /// Every pod is sure to act.
+    pub fn is_lacking(self) -> bool {
+        matches!(self, Self::Off | Self::Unsupported)
+    }
+}
+
+/// A container that runs a known program, or writes an election setting.
+#[derive(Clone, Debug)]
+pub struct Controller {
+    pub container: String,
+    pub slot: Slot,
+    pub profile: Arc<Profile>,
+    pub election: Election,
+    pub switch: Setting<bool>,
+    pub lease: Setting<Duration>,
+    pub renew: Setting<Duration>,
+    pub retry: Setting<Duration>,
+    pub lock: Lock,
+    pub releases_lease: Option<bool>,
+    /// The ConfigMap that it fetches once at start, by namespace and name.
+    pub start_up_config: Option<(String, String)>,
+    pub faults: Vec<Fault>,
+}
+
+/// Timings that reach a target, and the way to them.
+pub struct Raise {
+    pub timings: Timings,
+    /// What to write, as a person would type it.
+    pub settings: Vec<String>,
+    pub edits: Result<Vec<Edit>, Obstacle>,
+}
+
+impl Controller {
+    pub fn profile_name(&self) -> Option<&str> {
+        (!self.profile.is_fallback()).then_some(&self.profile.name)
+    }
+
+    pub fn elects(&self) -> bool {
+        self.election == Election::On
+    }
+
+    pub fn timing_settings(&self) -> [(Role, &Setting<Duration>); 3] {
+        [(Role::Lease, &self.lease), (Role::Renew, &self.renew), (Role::Retry, &self.retry)]
+    }
+
+    pub fn validate_timings(&self) -> Result<(), Invalid> {
+        timing::validate(self.lease.value, self.renew.value, self.retry.value)
+    }
+
+    /// The timings in force: it elects, and they are known and valid.
+    pub fn timings(&self) -> Option<Timings> {
+        let timings =
+            Timings { lease: self.lease.value?, renew: self.renew.value?, retry: self.retry.value? };
+        timings.validate().ok().filter(|_| self.elects())
+    }
+
+    /// This needs no lease duration.
+    pub fn outage_tolerance(&self) -> Option<Duration> {
+        let tolerance = timing::outage_tolerance(self.renew.value?, self.retry.value?);
+        (self.elects() && self.validate_timings().is_ok()).then_some(tolerance)
+    }
+
+    /// The switch turned on, as a person would type it.
+    pub fn switch_spelt_on(&self) -> Option<String> {
+        self.switch.spelt.as_ref().map(|spelt| format!("{}={}", spelt.name, !spelt.inverted))
+    }
+
+    pub fn switch_on(&self) -> Result<Edit, Obstacle> {
+        if self.switch.origin != Origin::Default {
+            return Err(Obstacle::Written);
+        }
+        self.write(Role::Switch, &self.switch, |spelt| (!spelt.inverted).to_string())
+    }
+
+    /// The least timings with a tolerance above `target` and no window, if the program's knobs reach any.
+    pub fn raise(&self, target: Duration) -> Option<Raise> {
+        let current = self.timings()?;
+        let knob = self.profile.renew.derived.map_or(Role::Renew, |derived| derived.from);
+        let is_settable =
+            |role| self.timing_settings().iter().any(|(r, setting)| *r == role && setting.spelt.is_some());
+        let of = |role, timings: Timings| match role {
+            Role::Lease => timings.lease,
+            Role::Retry => timings.retry,
+            Role::Renew | Role::Switch => timings.renew,
+        };
+        if !is_settable(knob) {
+            return None;
+        }
+        let raised = timing::raise(of(knob, current), target, |value| {
+            let follow = |role| match self.profile.timing(role).and_then(|timing| timing.derived) {
+                _ if role == knob => value,
+                Some(derived) if derived.from == knob => derived.apply(value),
+                _ => of(role, current),
+            };
+            let timings = Timings {
+                lease: follow(Role::Lease),
+                renew: follow(Role::Renew),
+                retry: follow(Role::Retry),
+            };
+            let lease_is_free =
+                knob != Role::Lease && self.profile.retry.derived.is_none_or(|d| d.from != Role::Lease);
+            if lease_is_free && is_settable(Role::Lease) { timings.without_window() } else { timings }
+        });
+        let timings = raised?.validate().ok().filter(|timings| !timings.has_window())?;
+
+        let (mut settings, mut edits) = (Vec::new(), Vec::new());
+        for (role, setting) in self.timing_settings() {
+            let value = of(role, timings);
+            if let Some(spelt) = setting.spelt.as_ref().filter(|_| value != of(role, current)) {
+                settings.push(format!("{}={}", spelt.name, spelt.syntax.write(value)));
+                edits.push(self.write(role, setting, |spelt| spelt.syntax.write(value)));
+            }
+        }
+        // A flag of ours would silently override, or clash with, the next edit of that ConfigMap.
+        if self.timing_settings().iter().any(|(_, setting)| setting.origin == Origin::Fetched) {
+            edits.push(Err(Obstacle::Config));
+        }
+        Some(Raise { timings, settings, edits: edits.into_iter().collect::<Result<_, _>>().map(in_sequence) })
+    }
+
+    fn write<T>(
+        &self,
+        role: Role,
+        setting: &Setting<T>,
+        value: impl Fn(&Spelt) -> String,
+    ) -> Result<Edit, Obstacle> {
+        let handle = setting.handle.clone()?;
+        let spelt = setting.spelt.as_ref().ok_or(Obstacle::NoSetting)?;
+        let entry = Entry {
+            container: self.container.clone(),
+            setting: role,
+            list: handle.list,
+            name: spelt.name.clone(),
+            item: if handle.joined { format!("{}={}", spelt.name, value(spelt)) } else { value(spelt) },
+            replaced: handle.original,
+        };
+        Ok(Edit { slot: self.slot, index: handle.index, action: handle.action, entry })
+    }
+}
+
+/// Turns edits that each count from the original lists into edits that can be made one after another.
+fn in_sequence(mut edits: Vec<Edit>) -> Vec<Edit> {
+    edits.sort_by_key(|edit| edit.action == Action::Insert);
+    let mut inserted = Vec::new();
+    for edit in edits.iter_mut().filter(|edit| edit.action == Action::Insert) {
+        edit.index += inserted.iter().filter(|list| **list == edit.entry.list).count();
+        inserted.push(edit.entry.list);
+    }
+    edits
+}
+
+/// A controller's figures, as reports and the decision log give them.
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Summary {
+    pub name: String,
+    pub profile: Option<String>,
+    pub election: Election,
+    pub lease_seconds: Option<Seconds>,
+    pub renew_seconds: Option<Seconds>,
+    pub retry_seconds: Option<Seconds>,
+    pub outage_tolerance_seconds: Option<Seconds>,
+    pub failover_seconds: Option<Seconds>,
+}
+
+/// A duration as a JSON number.
+#[derive(Clone, Copy, Debug)]
+pub struct Seconds(pub Duration);
+
+impl Serialize for Seconds {
+    fn serialize<S: serde::Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if self.0 == self.0.floor() {
+            to.serialize_i64(self.0.whole_secs())
+        } else {
+            to.serialize_f64(self.0.as_secs_f64())
+        }
+    }
+}
+
+impl From<&Controller> for Summary {
+    fn from(controller: &Controller) -> Self {
+        let in_force = |setting: &Setting<Duration>| {
+            setting.value.filter(|_| !controller.election.is_lacking()).map(Seconds)
+        };
+        Self {
+            name: controller.container.clone(),
+            profile: controller.profile_name().map(str::to_owned),
+            election: controller.election,
+            lease_seconds: in_force(&controller.lease),
+            renew_seconds: in_force(&controller.renew),
+            retry_seconds: in_force(&controller.retry),
+            outage_tolerance_seconds: controller.outage_tolerance().map(Seconds),
+            failover_seconds: controller.timings().map(|timings| Seconds(timings.crash_failover())),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Image references: which repository, and which version.
+
+use super::version::Version;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Image<'a> {
+    /// With its registry, where one is written.
+    pub repository: &'a str,
+    tag: Option<&'a str>,
+    has_digest: bool,
+}
+
+impl<'a> Image<'a> {
+    pub fn parse(reference: &'a str) -> Self {
+        let (name, has_digest) =
+            reference.split_once('@').map_or((reference, false), |(name, _)| (name, true));
+        match name.rsplit_once(':') {
+            Some((repository, tag)) if !tag.contains('/') => Self { repository, tag: Some(tag), has_digest },
+            _ => Self { repository: name, tag: None, has_digest },
+        }
+    }
+
+    /// The repository, then each shorter path that it ends in, since a mirror adds a prefix.
+    pub fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        std::iter::successors(Some(self.repository), |path| path.split_once('/').map(|(_, rest)| rest))
+    }
+
+    pub fn version(&self) -> Option<Version> {
+        // A digest pins what `latest` once was.
+        Version::parse(self.tag.unwrap_or("latest"))
+            .filter(|version| !(self.has_digest && *version == Version::NEWEST))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_registry_port_is_no_tag() {
+        let image = Image::parse("mirror:5000/a/b");
+        assert_eq!(image.paths().collect::<Vec<_>>(), ["mirror:5000/a/b", "a/b", "b"]);
+        assert_eq!(image.version(), Some(Version::NEWEST));
+    }
+
+    #[test]
+    fn a_digest_hides_the_version_unless_a_tag_numbers_it() {
+        assert_eq!(Image::parse("a/b@sha256:00").version(), None);
+        assert_eq!(Image::parse("a/b:latest@sha256:00").version(), None);
+        assert_eq!(Image::parse("a/b:1.2.3@sha256:00").version(), Version::parse("1.2.3"));
+    }
+}

@@ -1,0 +1,29 @@
+//! What a container's election is: read as its program would read it, by that program's profile.
+
+mod argv;
+mod catalogue;
+mod controller;
+mod duration;
+mod env;
+mod identify;
+mod image;
+mod launch;
+mod lock;
+mod mount;
+mod profile;
+mod read;
+mod reader;
+mod setting;
+mod spelling;
+mod timing;
+mod version;
+
+pub use catalogue::{BUILT_IN, BadProfile, Catalogue};
+pub use controller::{Controller, Election, Summary};
+pub use duration::Duration;
+pub use identify::{Hints, PerContainer, meant_container};
+pub use profile::{FormatVersion, Profile};
+pub use read::read;
+pub use setting::{Fault, FaultKind, Obstacle, Origin};
+pub use timing::Timings;
+pub use version::Version;

@@ -1,0 +1,268 @@
+//! Puts a container's settings together into its election.
+
+use std::{
+    borrow::Cow,
+    cell::{OnceCell, RefCell},
+};
+
+use super::{
+    argv::{Argv, Arity, Flag, Form, Parser, Position, Word},
+    catalogue::Catalogue,
+    controller::{Controller, Election},
+    duration::Duration,
+    env::{Environment, Provenance},
+    identify::{Hints, Identifier, Program},
+    launch::Launch,
+    lock::Lock,
+    profile::{Knob, Profile},
+    reader::Reader,
+    setting::{Fault, FaultKind, Obstacle, Origin, Setting},
+    spelling::Spelling,
+    version::{Certainty, Version},
+};
+use crate::{
+    facts::{Facts, Lookup, NoFacts},
+    workload::{Container, Entry, List, Role, Slot, Workload},
+};
+
+/// The controllers among a workload's containers.
+pub fn read(workload: &Workload, hints: &Hints, catalogue: &Catalogue, facts: &dyn Facts) -> Vec<Controller> {
+    let identifier = Identifier::new(workload, hints, catalogue);
+    let controllers = workload.template.pod().containers().filter_map(|(slot, container)| {
+        let program = identifier.identify(container).or_else(|| {
+            let fallback = || Program { profile: catalogue.fallback().clone(), version: Version::UNKNOWN };
+            may_mention_election(container).then(fallback)
+        })?;
+        read_container(workload, slot, container, program, catalogue, facts)
+    });
+    controllers.collect()
+}
+
+/// A quick test that spares most workloads a reading. Every common spelling passes it.
+pub(super) fn may_mention_election(container: &Container) -> bool {
+    let variables = container.env.iter().flat_map(|variable| [&variable.name, &variable.value]);
+    container.command.iter().chain(&container.args).chain(variables).any(|text| {
+        let has =
+            |part: &[u8]| text.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part));
+        has(b"leader") || has(b"-disable")
+    })
+}
+
+fn read_container(
+    workload: &Workload,
+    slot: Slot,
+    container: &Container,
+    Program { profile, version }: Program,
+    catalogue: &Catalogue,
+    facts: &dyn Facts,
+) -> Option<Controller> {
+    let env = Environment::new(container, workload.namespace(), facts);
+    let launch = Launch::of(container);
+    let in_script = launch.as_ref().is_none_or(|launch| launch.in_script);
+    let words = match launch {
+        Some(launch) if profile.is_fallback() => {
+            arguments(launch, &profile, &Environment::new(container, workload.namespace(), &NoFacts))
+        }
+        Some(launch) => arguments(launch, &profile, &env),
+        None => vec![Word { text: Cow::Borrowed(""), form: Form::Opaque((List::Command, 0)) }],
+    };
+    let mut argv = Argv::parse(&words, profile.parser, |name| profile.arity(name));
+    if profile.is_fallback() {
+        // Otherwise the first spelling in the list would be unknown, and hide one that is written after it.
+        argv.flags.drain(..argv.opaque_after.take().unwrap_or(0));
+    }
+    let reader = Reader {
+        workload,
+        container,
+        profile: &profile,
+        version,
+        argv: &argv,
+        env: &env,
+        facts,
+        new_flag: if in_script {
+            Err(Obstacle::Script)
+        } else {
+            place_for_flag(container, profile.takes_first_args(version), &argv)
+        },
+        faults: RefCell::default(),
+        documents: profile.config.iter().map(|_| OnceCell::new()).collect(),
+    };
+
+    let mut switch = reader.read(&profile.switch, Some(Role::Switch));
+    let election = match switch.value {
+        _ if profile.can_elect(version) == Certainty::No => Election::Unsupported,
+        // This release must have had a switch that the profile does not know.
+        Some(false) if switch.spelt.is_none() => Election::Unknown,
+        Some(false) => Election::Off,
+        Some(true) => Election::On,
+        None => Election::Unknown,
+    };
+    if election == Election::Off {
+        switch.handle = switch.handle.and_then(|handle| prerequisites(&reader).map(|()| handle));
+    }
+    let [lease, renew, retry] = timings(&reader);
+    let controller = Controller {
+        container: container.name.clone(),
+        slot,
+        election,
+        switch,
+        lease,
+        renew,
+        retry,
+        lock: lock(&reader),
+        releases_lease: reader.read(&profile.release, None).value,
+        start_up_config: profile.config.iter().find_map(|config| reader.fetched_config_map(config).found()),
+        faults: reader.faults.take().into_iter().chain(flag_faults(&reader, catalogue)).collect(),
+        profile: profile.clone(),
+    };
+    let is_written = |origin| origin != Origin::Default;
+    let writes_any = is_written(controller.switch.origin)
+        || controller.timing_settings().iter().any(|(_, setting)| is_written(setting.origin))
+        || argv.flags.iter().any(|flag| profile.arity(flag.name) == Some(Arity::Switch));
+    (!profile.is_fallback() || writes_any).then_some(controller)
+}
+
+/// The words after the program's name. One that may turn into a flag is expanded now.
+fn arguments<'a>(launch: Launch<'a>, profile: &Profile, env: &Environment<'_>) -> Vec<Word<'a>> {
+    let is_named = launch.names_program || launch.starts_with_any(&profile.r#match.commands);
+    let expand = |word: Word<'a>| {
+        let at = word.position();
+        let name = word.text.split('=').next().unwrap_or_default();
+        let expanded = match word.form {
+            Form::Item(_) if name.contains("$(") => env.expand(&word.text),
+            // A shell would split it into several words.
+            Form::Script(_) if name.contains('$') => {
+                env.expand_in_shell(&word.text).filter(|text| !text.value.contains(char::is_whitespace))
+            }
+            _ => return Some(word),
+        };
+        match expanded {
+            Some(text) if text.value.is_empty() && matches!(word.form, Form::Script(_)) => None,
+            Some(text) => Some(Word {
+                text: Cow::Owned(text.value),
+                form: Form::Expanded { at, fetched: text.provenance == Provenance::Fetched },
+            }),
+            None => Some(Word { form: Form::Opaque(at), ..word }),
+        }
+    };
+    launch.words.into_iter().skip(usize::from(is_named)).filter_map(expand).collect()
+}
+
+fn place_for_flag(
+    container: &Container,
+    takes_first_args: bool,
+    argv: &Argv<'_>,
+) -> Result<Position, Obstacle> {
+    match (argv.insert_before, container.command.len(), container.args.len()) {
+        (Some(position), ..) => Ok(position),
+        (None, 0, 0) if !takes_first_args => Err(Obstacle::ImageCmd),
+        (None, _, args) => Ok((List::Args, args)),
+    }
+}
+
+fn prerequisites(reader: &Reader<'_>) -> Result<(), Obstacle> {
+    let name = |spelling: &Spelling| spelling.source.name().to_owned();
+    let is_unset = |spelling: &&Spelling| match reader.text(spelling) {
+        Lookup::Found(text) => matches!(text.as_str(), "" | "false") || text.parse() == Ok(Duration::ZERO),
+        Lookup::Absent => true,
+        // Such as a variable that holds the pod's name.
+        Lookup::Unknown => false,
+    };
+    let switch_is_unread =
+        reader.argv.unread.iter().any(|flag| reader.profile.arity(flag.name) == Some(Arity::Switch));
+    if switch_is_unread {
+        Err(Obstacle::Written)
+    } else if let Some(missing) = reader.profile.switch_needs.iter().find(is_unset) {
+        Err(Obstacle::Needs(name(missing)))
+    } else if let Some(clash) = reader.profile.switch_conflicts.iter().find(|spelling| !is_unset(spelling)) {
+        Err(Obstacle::Conflicts(name(clash)))
+    } else {
+        Ok(())
+    }
+}
+
+fn timings(reader: &Reader<'_>) -> [Setting<Duration>; 3] {
+    let profile = reader.profile;
+    let knobs = [(Role::Lease, &profile.lease), (Role::Renew, &profile.renew), (Role::Retry, &profile.retry)];
+    let mut settings = knobs.map(|(role, knob)| (role, knob.derived, reader.read(knob, Some(role))));
+    let values = settings.each_ref().map(|(role, _, setting)| (*role, setting.value));
+    for (_, derived, setting) in &mut settings {
+        if let Some(derived) = derived {
+            let source = values.iter().find(|(role, _)| *role == derived.from).and_then(|(_, value)| *value);
+            setting.value = source.map(|source| derived.apply(source));
+        }
+    }
+    settings.map(|(.., setting)| setting)
+}
+
+fn lock(reader: &Reader<'_>) -> Lock {
+    let profile = reader.profile;
+    let with_default = |knob: &Knob<String>, default: &str| {
+        if knob.default.is_some() {
+            return reader.read(knob, None);
+        }
+        reader.read(&Knob { default: Some(default.to_owned()), ..knob.clone() }, None)
+    };
+    let variant = profile.lock_varies_with.iter().filter_map(|spelling| match reader.text(spelling) {
+        Lookup::Found(text) => (!text.is_empty()).then_some(Some(text)),
+        Lookup::Absent => None,
+        Lookup::Unknown => Some(None),
+    });
+    Lock {
+        name: reader.read(&profile.lock_name, None),
+        namespace: if profile.is_fallback() {
+            reader.read(&profile.lock_namespace, None)
+        } else {
+            with_default(&profile.lock_namespace, reader.workload.namespace())
+        },
+        kind: with_default(&profile.lock_type, "leases"),
+        buckets: reader.read(&profile.buckets, None),
+        variant: variant.collect(),
+    }
+}
+
+/// What is wrong with the flags themselves, whatever their values.
+fn flag_faults(reader: &Reader<'_>, catalogue: &Catalogue) -> Vec<Fault> {
+    let (profile, version) = (reader.profile, reader.version);
+    let fault = |flag: &Flag<'_>, kind, certain| {
+        let at = flag.word.position();
+        let is_ours = |entry: &&Entry| {
+            entry.container == reader.container.name && entry.name == flag.name && entry.list == at.0
+        };
+        let origin = match (flag.word.form, reader.workload.patched.entries().iter().find(is_ours)) {
+            (Form::Expanded { fetched: true, .. }, _) => Origin::Fetched,
+            (_, Some(entry)) => Origin::Ours { at, replaced: entry.replaced.is_some() },
+            _ => Origin::Written(at),
+        };
+        Fault { kind, name: flag.name.to_owned(), origin, certain }
+    };
+    let mut faults = Vec::new();
+    for flag in &reader.argv.flags {
+        let is_it = |spelt: &str| profile.same_flag(flag.name, spelt);
+        let own = profile.spellings().filter(|spelling| spelling.source.flag().is_some_and(is_it));
+        let is_fatal = profile.parser != Parser::Ignored;
+        match own.map(|spelling| profile.has(spelling, version)).max() {
+            _ if profile.other_flags.iter().any(|other| is_it(other)) && flag.stray.is_none() => {}
+            Some(Certainty::No) => faults.push(fault(
+                flag,
+                FaultKind::Foreign(catalogue.election_flag(flag.name).flatten()),
+                is_fatal,
+            )),
+            Some(_) => faults.extend(flag.stray.map(|stray| {
+                fault(flag, FaultKind::StrayBoolean(stray.to_ascii_lowercase()), !profile.is_fallback())
+            })),
+            None if profile.is_fallback()
+                || version.within(profile.releases.since, None) == Certainty::No => {}
+            None => {
+                let is_checked = !profile.releases.checked.is_some_and(|checked| version.is_beyond(checked));
+                let foreign = catalogue.election_flag(flag.name);
+                faults.extend(
+                    foreign.map(|role| fault(flag, FaultKind::Foreign(role), is_fatal && is_checked)),
+                );
+            }
+        }
+    }
+    let unread = reader.argv.unread.iter().filter(|flag| profile.arity(flag.name).is_some());
+    faults.extend(unread.map(|flag| fault(flag, FaultKind::Unread, false)));
+    faults
+}

@@ -1,0 +1,111 @@
+//! A setting as it was read: its value, where that came from, and whether we could write another.
+
+use super::{argv::Position, spelling::Syntax};
+use crate::workload::{Action, List, Role};
+
+/// Where a value came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Default,
+    /// The user wrote it in the workload, at this list item.
+    Written(Position),
+    /// We added it, or put it in place of the user's value.
+    Ours {
+        at: Position,
+        replaced: bool,
+    },
+    /// It comes from a ConfigMap, whose text is never quoted.
+    Fetched,
+}
+
+impl Origin {
+    pub fn position(self) -> Option<Position> {
+        match self {
+            Self::Written(at) | Self::Ours { at, .. } => Some(at),
+            Self::Default | Self::Fetched => None,
+        }
+    }
+
+    /// Whether the user ever chose a value.
+    pub fn is_chosen(self) -> bool {
+        !matches!(self, Self::Default | Self::Ours { replaced: false, .. })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting<T> {
+    /// `None` when it is not known.
+    pub value: Option<T>,
+    pub origin: Origin,
+    /// How it is spelt here, or would be.
+    pub spelt: Option<Spelt>,
+    pub handle: Result<Handle, Obstacle>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spelt {
+    pub name: String,
+    pub syntax: Syntax,
+    pub inverted: bool,
+}
+
+/// The list item through which we can write a setting.
+#[derive(Clone, Debug)]
+pub struct Handle {
+    pub list: List,
+    pub index: usize,
+    pub action: Action,
+    /// The item is `name=value`, rather than the value alone.
+    pub joined: bool,
+    /// What the user has written there.
+    pub original: Option<String>,
+}
+
+/// Why we cannot write a setting.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Obstacle {
+    #[error("the program has no such setting")]
+    NoSetting,
+    #[error("its release is not known; annotate the workload with hustings.dev/version")]
+    NoVersion,
+    #[error("it is started by a shell script")]
+    Script,
+    #[error("the setting comes from a variable")]
+    Variable,
+    #[error("the setting belongs in its ConfigMap or config file")]
+    Config,
+    #[error("a first `args` would discard the image's CMD; write out `command` or `args`")]
+    ImageCmd,
+    #[error("that would overrule what is written")]
+    Written,
+    #[error("it also needs {0}")]
+    Needs(String),
+    #[error("it does not elect with {0}")]
+    Conflicts(String),
+}
+
+/// An election setting that the program will refuse or misread.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub kind: FaultKind,
+    /// The flag, variable or key.
+    pub name: String,
+    pub origin: Origin,
+    /// The program is sure to exit, or to do the opposite of what was meant.
+    pub certain: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum FaultKind {
+    /// `text` is given only where it stands in the setting itself.
+    BadValue {
+        text: Option<String>,
+        expected: &'static str,
+        ignored: bool,
+    },
+    StrayBoolean(String),
+    /// Another program's flag, or another release's.
+    Foreign(Option<Role>),
+    /// It stands after a word that ends the flags.
+    Unread,
+}

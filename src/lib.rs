@@ -1,0 +1,33 @@
+//! hustings keeps Kubernetes controllers at one active leader, and alive through an API outage.
+//!
+//! The product is the `hustings` binary. This library is how it is built, and offers only [`run`].
+
+// The core: no I/O, clock or async. Each module uses only those above it.
+mod text;
+
+mod workload;
+
+mod facts;
+
+mod election;
+
+mod finding;
+
+mod policy;
+
+mod terms;
+
+mod rules;
+
+mod decision;
+
+// The commands around it.
+mod cli;
+mod cluster;
+mod input;
+mod webhook;
+
+#[cfg(test)]
+mod testing;
+
+pub use cli::run;

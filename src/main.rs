@@ -1,0 +1,5 @@
+//! The `hustings` binary.
+
+fn main() -> std::process::ExitCode {
+    hustings::run()
+}

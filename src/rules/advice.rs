@@ -1,0 +1,123 @@
+//! The ways out that several rules share.
+
+use super::subject::{Occasion, Subject};
+use crate::{
+    election::{Controller, Election, Obstacle, Origin},
+    facts::Access,
+    finding::{Finding, Fix, Severity},
+    text::{quoted, shell_word},
+    workload::{Kind, Workload},
+};
+
+const RECREATE: &str = r#"{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}"#;
+
+/// Server-side apply cannot drop a defaulted `rollingUpdate`, so this change needs a patch.
+pub fn recreate_command(workload: &Workload) -> String {
+    format!("{} --type=merge -p {}", workload.id().kubectl("patch"), shell_word(RECREATE))
+}
+
+impl Finding {
+    /// Points at the list item that holds a setting, if one does.
+    pub(super) fn at_setting(self, controller: &Controller, origin: Origin) -> Self {
+        match origin.position() {
+            Some((list, index)) => {
+                self.at(format!("/spec/template{}/{}/{index}", controller.slot.pointer(), list.key()))
+            }
+            None => self,
+        }
+    }
+
+    pub(super) fn advise_recreate(self, workload: &Workload) -> Self {
+        self.advise_command(
+            "stop the old pod first, with `strategy: {type: Recreate}`; if the Deployment exists, also run",
+            recreate_command(workload),
+        )
+    }
+
+    /// Taking it out on its own would only get it put back.
+    pub(super) fn advise_removing_ours(self, workload: &Workload, spelt: &str) -> Self {
+        let advice = format!("hustings added {spelt} earlier; take it out in the same update as your change");
+        self.advise_command(advice, workload.id().kubectl("edit"))
+    }
+
+    pub(super) fn advise_lease_access(self, workload: &Workload, controller: &Controller) -> Self {
+        let account = workload.template.pod().service_account();
+        let advice = format!("let service account {} get, create and update its Lease", quoted(account));
+        let namespace = &controller.lock.namespace;
+        let Some(lease_namespace) =
+            namespace.value.as_ref().filter(|name| namespace.origin != Origin::Fetched && !name.is_empty())
+        else {
+            return self.advise(advice);
+        };
+        let (role, lease_namespace) = (shell_word(&format!("{account}-leases")), shell_word(lease_namespace));
+        let subject = shell_word(&format!("{}:{account}", workload.namespace()));
+        self.advise_command(
+            advice,
+            format!(
+                "kubectl create role {role} -n {lease_namespace} --verb=get,create,update --resource=leases && \
+                 kubectl create rolebinding {role} -n {lease_namespace} --role={role} --serviceaccount={subject}"
+            ),
+        )
+    }
+
+    /// Switches election on where we may; otherwise says why not, and how the user can.
+    pub(super) fn with_election_on(
+        mut self,
+        subject: &Subject<'_>,
+        controller: &Controller,
+        because: &str,
+    ) -> Self {
+        if controller.profile.side_work_only {
+            self = self.at_most(Severity::Warning);
+        }
+        let Some(switch) = controller.switch_spelt_on().filter(|_| controller.election == Election::Off)
+        else {
+            return self;
+        };
+        self = self.at_setting(controller, controller.switch.origin);
+        let place = if controller.switch.origin == Origin::Fetched { " in its ConfigMap" } else { "" };
+        let turn_on = format!("turn election on with {switch}{place}");
+        if subject.occasion == Occasion::Scale {
+            return self.advise(format!("first {turn_on}, and wait for that rollout"));
+        }
+        match controller.switch_on() {
+            Err(Obstacle::Written) => self.advise(turn_on),
+            Err(obstacle) => self.advise(format!("{turn_on} (hustings cannot: {obstacle})")),
+            Ok(_) if subject.lease_access(controller) == Access::Forbidden => {
+                self.consequence
+                    .push_str("; with election on it would never lead, as it may not use its Lease");
+                self.advise_lease_access(subject.workload, controller)
+            }
+            Ok(edit) => {
+                let report = format!("turned election on with {switch}, {because}");
+                Self { fix: Some(Fix { edits: vec![edit], report }), ..self.advise(turn_on) }
+            }
+        }
+    }
+}
+
+/// How to get from old pods to new ones with no overlap, and only then to more of them.
+pub fn safe_order(finding: Finding, workload: &Workload) -> Finding {
+    let id = workload.id();
+    let finding = match workload.kind {
+        Kind::Deployment => finding.advise_command(
+            "go in steps: 1. switch to Recreate, not paused, with this command; 2. roll the new template out with \
+             no more replicas than now; 3. when `kubectl rollout status` is done, scale up or go back to RollingUpdate",
+            recreate_command(workload),
+        ),
+        Kind::StatefulSet => finding.advise(
+            "go in steps: 1. roll the new template out at one replica; 2. when that pod has been replaced, scale up",
+        ),
+    };
+    let advice = "stop every pod with this command, and apply, not paused, when they are gone";
+    finding.advise_command(advice, format!("{} --replicas=0", id.kubectl("scale")))
+}
+
+/// The start of a sentence about a controller that does not elect.
+pub fn lack(controller: &Controller) -> &'static str {
+    if controller.election == Election::Unsupported {
+        "the program cannot elect a leader"
+    } else {
+        "election is off"
+    }
+}

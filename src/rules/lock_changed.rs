@@ -1,0 +1,44 @@
+use super::{
+    advice::safe_order,
+    rule::{Check, Rule},
+    subject::{Occasion, Subject},
+};
+use crate::{
+    election::Controller,
+    finding::{Finding, RuleId, Severity},
+};
+
+pub const RULE: Rule = Rule {
+    id: RuleId::LockChanged,
+    severity: Severity::Error,
+    occasions: &[Occasion::Apply, Occasion::Scale],
+    fixes: false,
+    summary: "The lock changes while old and new pods can overlap",
+    explanation: "\
+Pods exclude each other only through a lock that they share. With another name, namespace, type or number of buckets,
+the old pod and the new one each lead. A new release can change a default to the same effect.
+
+Make the change under Recreate, or at zero replicas. A step through a hybrid type such as `configmapsleases` is safe.",
+    check: Check::Controller(check),
+};
+
+fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
+    let (workload, stored) = (subject.workload, subject.stored?);
+    if controller.election.is_lacking()
+        || !workload.strategy.mixes_revisions(workload.replicas.max(stored.replicas))
+    {
+        return None;
+    }
+    let mut electing = subject.predecessors(controller).filter(|old| !old.election.is_lacking());
+    let (old, change) = electing.find_map(|old| Some((old, controller.lock.change_from(&old.lock)?)))?;
+    let is_certain = controller.elects() && old.elects() && !controller.profile.side_work_only;
+    let finding = RULE
+        .finding(format!("{}, so an old pod and a new one would both lead", change.description))
+        .at_setting(controller, change.origin)
+        .at_most(if is_certain { Severity::Error } else { Severity::Warning });
+    Some(match subject.occasion {
+        Occasion::Scale => finding
+            .advise_command("let the rollout finish, then scale", workload.id().kubectl("rollout status")),
+        _ => safe_order(finding.advise("keep the lock as it was"), workload),
+    })
+}

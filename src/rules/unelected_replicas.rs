@@ -1,0 +1,48 @@
+use super::{
+    advice::lack,
+    rule::{Check, Rule},
+    subject::{Occasion, Subject},
+};
+use crate::{
+    election::Controller,
+    finding::{Finding, RuleId, Severity},
+};
+
+pub const RULE: Rule = Rule {
+    id: RuleId::UnelectedReplicas,
+    severity: Severity::Error,
+    occasions: &[Occasion::Apply, Occasion::Scale],
+    fixes: true,
+    summary: "Several replicas, or an autoscaler's maximum, without election",
+    explanation: "\
+Without election every replica reconciles the same objects, and they undo each other's work.
+
+Where the switch is merely absent, hustings turns it on. It does not when the switch is written off, when the program
+needs more than the switch, or when its service account may not use the Lease. A request to `/scale` carries no
+template, so it can only be refused. Where election guards only side work, this is a warning.",
+    check: Check::Controller(check),
+};
+
+fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
+    if !controller.election.is_lacking() {
+        return None;
+    }
+    let (pods, one_pod) = match subject.workload.replicas {
+        several @ 2.. => (format!("{several} replicas"), "run one replica"),
+        _ => {
+            let maximum =
+                subject.facts.autoscaler_maximum(subject.workload).filter(|maximum| *maximum > 1)?;
+            (
+                format!("the {maximum} replicas that its autoscaler allows"),
+                "set the autoscaler's maxReplicas to 1",
+            )
+        }
+    };
+    let finding =
+        RULE.finding(format!("{}, so {pods} would all act at once", lack(controller))).at("/spec/replicas");
+    Some(
+        finding
+            .with_election_on(subject, controller, &format!("so that only one of {pods} acts"))
+            .advise(one_pod),
+    )
+}

@@ -1,0 +1,233 @@
+//! Turns a review into a change, has it judged, and says what became of it. Knows nothing of HTTP.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    fmt,
+};
+
+use json_patch::PatchOperation;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::value::RawValue;
+
+use super::review::Request;
+use crate::{
+    cluster::Fetched,
+    decision::{Change, Judge, Mutation, Verdict},
+    election::Summary,
+    finding::{Finding, RuleId},
+    policy::Mode,
+    rules::Occasion,
+    terms::Terms,
+    text::clipped,
+    workload::{Kind, Workload, WorkloadId},
+};
+
+/// The API server drops what goes much past this.
+const MOST_WARNINGS: usize = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    Mutate,
+    Validate,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Outcome {
+    Admitted,
+    Warned,
+    Patched,
+    /// Our earlier edits were put back.
+    Restored,
+    Denied,
+    /// Admitted without being judged.
+    #[default]
+    Skipped,
+}
+
+impl fmt::Display for Phase {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// What became of a review. What is serialized goes into the decision log.
+#[derive(Debug, Default, Serialize)]
+pub struct Decision {
+    pub mode: Option<Mode>,
+    pub verdict: Outcome,
+    /// Why it was skipped, or why its errors were let through.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<&'static str>,
+    pub rules: BTreeSet<RuleId>,
+    pub exemptions: BTreeMap<RuleId, String>,
+    pub annotations: BTreeMap<&'static str, String>,
+    pub before: Vec<Summary>,
+    pub after: Vec<Summary>,
+    #[serde(skip)]
+    pub patch: Vec<PatchOperation>,
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+    #[serde(skip)]
+    pub denial: Option<String>,
+}
+
+/// What a review asks for.
+pub enum Ask {
+    Apply {
+        workload: Box<Workload>,
+        stored: Option<Box<Workload>>,
+    },
+    ScaleUp {
+        id: WorkloadId,
+        from: u32,
+        to: u32,
+    },
+    /// Nothing that we judge, and why.
+    Nothing(&'static str),
+}
+
+#[derive(Deserialize)]
+struct Scale {
+    #[serde(default)]
+    spec: ScaleSpec,
+}
+
+/// Here, unlike in a workload, absent means zero.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct ScaleSpec {
+    replicas: u32,
+}
+
+fn parse<T: DeserializeOwned>(object: Option<&RawValue>) -> Option<T> {
+    serde_json::from_str(object?.get()).ok()
+}
+
+impl Ask {
+    pub fn of(request: &Request<'_>, phase: Phase) -> Self {
+        if !matches!(&*request.operation, "CREATE" | "UPDATE") {
+            return Self::Nothing("not a create or an update");
+        }
+        let of_resource = Kind::ALL
+            .into_iter()
+            .find(|kind| request.resource.group == "apps" && kind.plural() == request.resource.name);
+        let of_object = Kind::from_name(&request.kind.name).filter(|_| request.kind.group == "apps");
+        let ask = match (request.sub_resource.as_str(), of_object, of_resource) {
+            ("", Some(kind), _) => Self::apply(request, kind),
+            ("scale", _, Some(kind)) if phase == Phase::Validate => Self::scale(request, kind),
+            _ => return Self::Nothing("not a kind that is judged"),
+        };
+        // The API server validates after mutation, and its own message will be the better one.
+        ask.unwrap_or(Self::Nothing("the object is not valid"))
+    }
+
+    fn apply(request: &Request<'_>, kind: Kind) -> Option<Self> {
+        let workload = |object| {
+            let mut workload = Workload::new(kind, parse(object)?);
+            if workload.metadata.namespace.is_empty() {
+                workload.metadata.namespace = request.namespace.to_string();
+            }
+            Some(Box::new(workload))
+        };
+        Some(Self::Apply { workload: workload(request.object)?, stored: workload(request.old_object) })
+    }
+
+    fn scale(request: &Request<'_>, kind: Kind) -> Option<Self> {
+        let replicas = |object| parse::<Scale>(object).map(|scale| scale.spec.replicas);
+        let (from, to) = (replicas(request.old_object).unwrap_or(0), replicas(request.object)?);
+        let id =
+            WorkloadId { namespace: request.namespace.to_string(), kind, name: request.name.to_string() };
+        Some(if to > from.max(1) {
+            Self::ScaleUp { id, from, to }
+        } else {
+            Self::Nothing("not a scale-up past one replica")
+        })
+    }
+
+    pub fn decide(&self, judge: &Judge, phase: Phase, writer: &[&str], facts: &Fetched) -> Decision {
+        match self {
+            Self::Nothing(reason) => Decision::skipped(reason),
+            Self::Apply { workload, stored } => {
+                let change =
+                    Change { occasion: Occasion::Apply, workload, stored: stored.as_deref(), writer };
+                match phase {
+                    Phase::Mutate => Decision::of_mutation(judge.mutate(change, facts)),
+                    Phase::Validate => Decision::of_verdict(&judge.validate(change, facts), workload),
+                }
+            }
+            Self::ScaleUp { id, from, to } => {
+                let Some(parent) = facts.workload(id) else {
+                    return Decision::skipped("its workload could not be read");
+                };
+                let [stored, workload] = [*from, *to].map(|replicas| Workload { replicas, ..parent.clone() });
+                let change =
+                    Change { occasion: Occasion::Scale, workload: &workload, stored: Some(&stored), writer };
+                Decision::of_verdict(&judge.validate(change, facts), &workload)
+            }
+        }
+    }
+}
+
+impl Decision {
+    fn skipped(reason: &'static str) -> Self {
+        Self { reason: Some(reason), ..Self::default() }
+    }
+
+    fn on_terms(terms: &Terms<'_>, exempted: &BTreeSet<RuleId>, findings: &[Finding]) -> Self {
+        let clip = |text: &String| clipped(text).into_owned();
+        let used = terms.exemptions.iter().filter(|(rule, _)| exempted.contains(rule));
+        Self {
+            mode: Some(terms.mode),
+            rules: findings.iter().map(|finding| finding.rule).collect(),
+            exemptions: used.map(|(rule, reason)| (*rule, clip(reason))).collect(),
+            annotations: terms.used.iter().map(|(key, value)| (*key, clip(value))).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn of_mutation(mutation: Mutation<'_>) -> Self {
+        let mended = &mutation.draft.mended;
+        let reports =
+            mended.iter().filter_map(|finding| Some(finding.labelled(&finding.fix.as_ref()?.report)));
+        let decision = Self {
+            verdict: match (mutation.restored, mended.is_empty()) {
+                (true, _) => Outcome::Restored,
+                (false, false) => Outcome::Patched,
+                (false, true) => Outcome::Admitted,
+            },
+            warnings: reports.take(MOST_WARNINGS).collect(),
+            ..Self::on_terms(&mutation.terms, &mutation.exempted, mended)
+        };
+        Self { patch: mutation.draft.patch, before: mutation.before, after: mutation.after, ..decision }
+    }
+
+    fn of_verdict(verdict: &Verdict<'_>, workload: &Workload) -> Self {
+        let controllers: Vec<_> = verdict.controllers.iter().map(Summary::from).collect();
+        Self {
+            reason: verdict.leniency,
+            before: controllers.clone(),
+            after: controllers,
+            ..Self::on_terms(&verdict.terms, &verdict.exempted, &verdict.findings)
+        }
+        .concluded(&verdict.findings, verdict.denial(&workload.id()))
+    }
+
+    fn concluded(self, findings: &[Finding], denial: Option<String>) -> Self {
+        let warnings = findings.iter().filter(|finding| !finding.is_error()).take(MOST_WARNINGS);
+        let warnings: Vec<_> = warnings.map(|finding| finding.labelled(&finding.message())).collect();
+        let verdict = match (&denial, warnings.is_empty()) {
+            (Some(_), _) => Outcome::Denied,
+            (None, false) => Outcome::Warned,
+            (None, true) => Outcome::Admitted,
+        };
+        Self { verdict, warnings, denial, ..self }
+    }
+}

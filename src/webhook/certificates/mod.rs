@@ -1,0 +1,4 @@
+//! Where the serving certificate comes from.
+
+pub mod files;
+pub mod issue;

@@ -1,0 +1,127 @@
+//! Prometheus metrics. Every label value comes from a fixed set.
+
+use std::{fmt, hash::Hash, time::Duration};
+
+use prometheus_client::{
+    encoding::{EncodeLabelValue, LabelValueEncoder, text::encode},
+    metrics::{
+        counter::Counter,
+        family::Family,
+        gauge::Gauge,
+        histogram::{Histogram, exponential_buckets},
+    },
+    registry::Registry,
+};
+
+use super::admission::{Decision, Outcome, Phase};
+use crate::finding::RuleId;
+
+/// A label value that is written out only when the metrics are read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Label {
+    Phase(Phase),
+    Outcome(Outcome),
+    Rule(RuleId),
+    Text(&'static str),
+}
+
+impl EncodeLabelValue for Label {
+    fn encode(&self, encoder: &mut LabelValueEncoder<'_>) -> fmt::Result {
+        use fmt::Write;
+        match self {
+            Self::Phase(phase) => write!(encoder, "{phase}"),
+            Self::Outcome(outcome) => write!(encoder, "{outcome}"),
+            Self::Rule(rule) => write!(encoder, "{rule}"),
+            Self::Text(text) => encoder.write_str(text),
+        }
+    }
+}
+
+type Labels<const N: usize> = [(&'static str, Label); N];
+
+pub struct Metrics {
+    registry: Registry,
+    decisions: Family<Labels<2>, Counter>,
+    findings: Family<Labels<2>, Counter>,
+    durations: Family<Labels<1>, Histogram>,
+    failed_lookups: Family<Labels<2>, Counter>,
+    pub bad_requests: Counter,
+    pub dropped_log_lines: Counter,
+    pub certificate_expiry: Gauge,
+    pub certificate_errors: Counter,
+}
+
+fn register<M: prometheus_client::registry::Metric + Clone>(
+    registry: &mut Registry,
+    name: &str,
+    help: &str,
+    metric: M,
+) -> M {
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let mut registry = Registry::with_prefix("hustings");
+        let all = &mut registry;
+        let histogram: fn() -> Histogram = || Histogram::new(exponential_buckets(0.000_25, 2.0, 15));
+        Self {
+            decisions: register(all, "decisions", "Reviews, by webhook and verdict", Family::default()),
+            findings: register(
+                all,
+                "findings",
+                "Reviews in which a rule fired, by rule and verdict",
+                Family::default(),
+            ),
+            durations: register(
+                all,
+                "review_duration_seconds",
+                "Time to decide, look-ups included",
+                Family::new_with_constructor(histogram),
+            ),
+            failed_lookups: register(all, "failed_lookups", "Facts that could not be had", Family::default()),
+            bad_requests: register(all, "bad_requests", "Requests that held no review", Counter::default()),
+            dropped_log_lines: register(
+                all,
+                "dropped_log_lines",
+                "Log lines lost to a stalled reader",
+                Counter::default(),
+            ),
+            certificate_expiry: register(
+                all,
+                "certificate_expiry_timestamp_seconds",
+                "When the serving certificate expires",
+                Gauge::default(),
+            ),
+            certificate_errors: register(
+                all,
+                "certificate_errors",
+                "Failures to load or renew a certificate",
+                Counter::default(),
+            ),
+            registry,
+        }
+    }
+
+    pub fn count_decision(&self, phase: Phase, decision: &Decision, taken: Duration) {
+        let (webhook, verdict) =
+            (("webhook", Label::Phase(phase)), ("verdict", Label::Outcome(decision.verdict)));
+        self.decisions.get_or_create(&[webhook, verdict]).inc();
+        self.durations.get_or_create(&[webhook]).observe(taken.as_secs_f64());
+        for rule in &decision.rules {
+            self.findings.get_or_create(&[("rule", Label::Rule(*rule)), verdict]).inc();
+        }
+    }
+
+    pub fn count_failed_lookup(&self, fact: &'static str, cause: &'static str) {
+        self.failed_lookups
+            .get_or_create(&[("fact", Label::Text(fact)), ("cause", Label::Text(cause))])
+            .inc();
+    }
+
+    pub fn encode(&self) -> Result<String, fmt::Error> {
+        let mut text = String::new();
+        encode(&mut text, &self.registry).map(|()| text)
+    }
+}

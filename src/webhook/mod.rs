@@ -1,0 +1,17 @@
+//! `hustings serve`: HTTP, TLS, certificates, the decision log and metrics.
+
+mod admission;
+mod body;
+mod certificates;
+mod decision_log;
+mod listener;
+mod metrics;
+mod options;
+mod review;
+mod routes;
+mod serve;
+mod sink;
+mod tls;
+
+pub use options::Options;
+pub use serve::serve;

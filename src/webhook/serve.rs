@@ -1,0 +1,122 @@
+//! Starts the server, and stops it without dropping a request.
+
+use std::{io, sync::Arc};
+
+use anyhow::{Context, Result};
+use base64::{Engine, prelude::BASE64_STANDARD};
+use k8s_openapi::jiff::Timestamp;
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use tracing::{Level, info, warn};
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::SubscriberInitExt};
+
+use super::{
+    body::Bodies,
+    certificates::{
+        files::{self, Files},
+        issue::Issued,
+    },
+    listener,
+    metrics::Metrics,
+    options::Options,
+    routes::{self, Server},
+    sink::Sink,
+    tls::{self, Identity, Pair},
+};
+use crate::{
+    cluster::{Cluster, Lookups},
+    decision::Judge,
+    text::printable,
+};
+
+pub async fn serve(options: Options, mut judge: Judge) -> Result<()> {
+    judge.policy.mode = options.mode.unwrap_or(judge.policy.mode);
+    let metrics = Arc::new(Metrics::new());
+    let decisions = Sink::new(io::stdout(), metrics.dropped_log_lines.clone())?;
+    let diagnostics = Sink::new(io::stderr(), metrics.dropped_log_lines.clone())?;
+    let writer = diagnostics.clone();
+    // Only our own events: a library's may quote what it fetched.
+    let ours = Targets::new().with_target("hustings", Level::INFO);
+    let format = tracing_subscriber::fmt::layer().with_target(false).with_writer(move || writer.clone());
+    tracing_subscriber::registry().with(format).with(ours).try_init()?;
+
+    let outcome = run(options, Arc::new(judge), metrics, decisions.clone()).await;
+    decisions.finish();
+    diagnostics.finish();
+    outcome
+}
+
+async fn run(options: Options, judge: Arc<Judge>, metrics: Arc<Metrics>, log: Sink) -> Result<()> {
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    let cluster = connect(&options).await?;
+    let identity = Arc::new(Identity::new(metrics.certificate_expiry.clone()));
+    provide_certificate(&options, &identity, &metrics)?;
+    let client_cas =
+        options.client_ca.as_deref().map(|path| files::read(path, tls::certificates)).transpose()?;
+    let acceptor = identity.clone().acceptor(client_cas)?;
+
+    let bind =
+        async |address| listener::bind(address).await.with_context(|| format!("cannot listen on {address}"));
+    let (admission, admin) = (bind(&options.listen).await?, bind(&options.admin_listen).await?);
+    info!(mode = %judge.policy.mode, listen = %admission.local_addr()?, admin = %admin.local_addr()?, "serving");
+
+    let server = Arc::new(Server {
+        lookups: Lookups::new(cluster, judge.clone()),
+        judge,
+        bodies: Bodies::new(),
+        log,
+        log_is_stalled: false.into(),
+        metrics,
+        identity,
+        stopping: CancellationToken::new(),
+    });
+    let drain = CancellationToken::new();
+    tokio::spawn(listener::run(admin, None, routes::admin(server.clone()), CancellationToken::new()));
+    let serving = tokio::spawn(listener::run(
+        admission,
+        Some(acceptor),
+        routes::admission(server.clone()),
+        drain.clone(),
+    ));
+
+    tokio::select! {
+        _ = interrupt.recv() => {}
+        _ = terminate.recv() => {
+            // The API server may call for as long as it has not seen our endpoint go.
+            info!("stopping in {}", options.shutdown_delay);
+            server.stopping.cancel();
+            tokio::time::sleep(options.shutdown_delay.to_std()).await;
+        }
+    }
+    server.stopping.cancel();
+    drain.cancel();
+    Ok(serving.await?)
+}
+
+async fn connect(options: &Options) -> Result<Option<Cluster>> {
+    match options.connection.open().await {
+        Ok(cluster) => Ok(Some(cluster)),
+        Err(error) if options.connection.is_explicit() => Err(error),
+        Err(error) => {
+            warn!("{}", printable(&format!("{error:#}")));
+            warn!(
+                "with no cluster these checks are off: /scale, missing-lease-access, shared-lock, stale-config, \
+                 autoscalers, settings in ConfigMaps, and earlier revisions, so a rollback is judged like any change"
+            );
+            Ok(None)
+        }
+    }
+}
+
+fn provide_certificate(options: &Options, identity: &Arc<Identity>, metrics: &Metrics) -> Result<()> {
+    if let (Some(certificate), Some(key)) = (options.tls_cert.clone(), options.tls_key.clone()) {
+        return Files { certificate, key }.serve(identity.clone(), metrics.certificate_errors.clone());
+    }
+    let now = Timestamp::now().as_second();
+    let in_a_year = now + 365 * 86_400;
+    let authority = Issued::authority(now, in_a_year)?;
+    let serving = authority.sign(&["localhost", "127.0.0.1", "::1"].map(String::from), now, in_a_year)?;
+    identity.set(Pair::from_pem(&serving.certificate, &serving.key)?);
+    warn!(caBundle = %BASE64_STANDARD.encode(authority.certificate), "no --tls-cert: made a certificate for localhost, for this run only");
+    Ok(())
+}

@@ -1,0 +1,170 @@
+//! The workload object, read with the API server's defaults.
+
+use std::{collections::BTreeMap, fmt};
+
+use k8s_openapi::{apimachinery::pkg::apis::meta::v1::LabelSelector, jiff::Timestamp};
+use serde::{Deserialize, Deserializer};
+
+use super::{
+    patched::{PATCHED, Patched},
+    pod::{Template, null_as_default},
+    rollout::{Kind, Status, Strategy, WrittenStrategy},
+};
+use crate::text::{printable, shell_word};
+
+pub type StringMap = BTreeMap<String, String>;
+pub type Selector = LabelSelector;
+
+/// The part of any object's metadata that is read.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Metadata {
+    #[serde(deserialize_with = "null_as_default")]
+    pub name: String,
+    /// Empty in a file that leaves it to `kubectl -n`.
+    #[serde(deserialize_with = "null_as_default")]
+    pub namespace: String,
+    #[serde(deserialize_with = "null_as_default")]
+    pub uid: String,
+    pub generation: i64,
+    pub creation_timestamp: Option<Timestamp>,
+    pub deletion_timestamp: Option<Timestamp>,
+    #[serde(deserialize_with = "string_map")]
+    pub labels: StringMap,
+    #[serde(deserialize_with = "string_map")]
+    pub annotations: StringMap,
+    #[serde(deserialize_with = "null_as_default")]
+    pub owner_references: Vec<Owner>,
+}
+
+/// Reads `null` as empty, for the map and for each value.
+pub fn string_map<'de, D: Deserializer<'de>>(from: D) -> Result<StringMap, D::Error> {
+    let written: BTreeMap<String, Option<String>> = null_as_default(from)?;
+    Ok(written.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect())
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Owner {
+    pub kind: String,
+    pub name: String,
+    pub uid: String,
+}
+
+impl Metadata {
+    pub fn is_owned_by(&self, owner: &Self) -> bool {
+        self.owner_references.iter().any(|reference| reference.uid == owner.uid)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct WorkloadId {
+    pub namespace: String,
+    pub kind: Kind,
+    pub name: String,
+}
+
+impl WorkloadId {
+    /// The start of a kubectl command that acts on this workload.
+    pub fn kubectl(&self, verb: &str) -> String {
+        let target = shell_word(&format!("{}/{}", self.kind, self.name));
+        match self.namespace.as_str() {
+            "" => format!("kubectl {verb} {target}"),
+            namespace => format!("kubectl {verb} {target} -n {}", shell_word(namespace)),
+        }
+    }
+}
+
+impl fmt::Display for WorkloadId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.kind, printable(&self.name))?;
+        match self.namespace.as_str() {
+            "" => Ok(()),
+            namespace => write!(f, " in {}", printable(namespace)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Workload {
+    pub kind: Kind,
+    pub metadata: Metadata,
+    pub replicas: u32,
+    pub paused: bool,
+    pub strategy: Strategy,
+    pub selector: Selector,
+    pub template: Template,
+    pub status: Status,
+    /// Our edits that stand in the template.
+    pub patched: Patched,
+}
+
+/// A Deployment or StatefulSet as it is written; the kind is known from elsewhere.
+#[derive(Deserialize)]
+pub struct Object {
+    #[serde(default, deserialize_with = "null_as_default")]
+    metadata: Metadata,
+    #[serde(default, deserialize_with = "null_as_default")]
+    spec: Spec,
+    #[serde(default, deserialize_with = "null_as_default")]
+    status: Status,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Spec {
+    replicas: Option<u32>,
+    paused: Option<bool>,
+    strategy: Option<WrittenStrategy>,
+    update_strategy: Option<WrittenStrategy>,
+    selector: Option<Selector>,
+    template: Option<Template>,
+}
+
+impl Workload {
+    pub fn new(kind: Kind, Object { metadata, spec, status }: Object) -> Self {
+        let template = spec.template.unwrap_or_default();
+        let patched = Patched::read(metadata.annotations.get(PATCHED).map(String::as_str), template.pod());
+        let strategy = match kind {
+            Kind::Deployment => spec.strategy,
+            Kind::StatefulSet => spec.update_strategy,
+        };
+        Self {
+            kind,
+            metadata,
+            replicas: spec.replicas.unwrap_or(1),
+            paused: spec.paused.unwrap_or(false),
+            strategy: Strategy::new(kind, strategy.unwrap_or_default()),
+            selector: spec.selector.unwrap_or_default(),
+            template,
+            status,
+            patched,
+        }
+    }
+
+    pub fn id(&self) -> WorkloadId {
+        WorkloadId {
+            namespace: self.metadata.namespace.clone(),
+            kind: self.kind,
+            name: self.metadata.name.clone(),
+        }
+    }
+
+    pub fn namespace(&self) -> &str {
+        &self.metadata.namespace
+    }
+
+    /// Whether its pods can ever run side by side.
+    pub fn can_overlap(&self) -> bool {
+        self.replicas > 1 || self.strategy.is_rolling()
+    }
+
+    /// Whether the status shows that only this template has pods, or will get any.
+    pub fn is_settled(&self) -> bool {
+        let status = &self.status;
+        !self.paused
+            && status.observed_generation >= self.metadata.generation
+            && status.replicas == status.updated_replicas
+            && status.current_revision == status.update_revision
+    }
+}

@@ -1,0 +1,233 @@
+//! The pod template: the raw JSON that is compared and patched, and a typed view that is read.
+
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+/// Reads `null` as absent, as the API server does; charts often render an empty `args:`.
+pub fn null_as_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or_default())
+}
+
+/// A pod template. Two are equal when the workload's controller would start no rollout between them.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Template {
+    raw: Value,
+    pod: Pod,
+}
+
+impl Template {
+    pub fn raw(&self) -> &Value {
+        &self.raw
+    }
+
+    pub fn pod(&self) -> &Pod {
+        &self.pod
+    }
+
+    pub(super) fn parts_mut(&mut self) -> (&mut Value, &mut Pod) {
+        (&mut self.raw, &mut self.pod)
+    }
+}
+
+impl TryFrom<Value> for Template {
+    type Error = serde_json::Error;
+
+    fn try_from(mut raw: Value) -> Result<Self, Self::Error> {
+        // What ReplicaSets and ControllerRevisions add to their copy of a template.
+        for (parent, key) in
+            [("", "$patch"), ("/metadata", "creationTimestamp"), ("/metadata/labels", "pod-template-hash")]
+        {
+            if let Some(Value::Object(map)) = raw.pointer_mut(parent) {
+                map.remove(key);
+            }
+        }
+        let pod = raw.get("spec").map_or_else(|| Ok(Pod::default()), null_as_default)?;
+        Ok(Self { raw, pod })
+    }
+}
+
+impl PartialEq for Template {
+    fn eq(&self, other: &Self) -> bool {
+        self.raw == other.raw
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Pod {
+    #[serde(deserialize_with = "null_as_default")]
+    containers: Vec<Container>,
+    #[serde(deserialize_with = "null_as_default")]
+    init_containers: Vec<Container>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub volumes: Vec<Volume>,
+    service_account_name: Option<String>,
+    service_account: Option<String>,
+    termination_grace_period_seconds: Option<i64>,
+}
+
+/// Where a container stands in its pod.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Slot {
+    Main(usize),
+    Sidecar(usize),
+}
+
+impl Slot {
+    /// A JSON pointer from the template.
+    pub fn pointer(self) -> String {
+        match self {
+            Self::Main(index) => format!("/spec/containers/{index}"),
+            Self::Sidecar(index) => format!("/spec/initContainers/{index}"),
+        }
+    }
+}
+
+impl Pod {
+    /// The containers that run for as long as the pod does, native sidecars included.
+    pub fn containers(&self) -> impl Iterator<Item = (Slot, &Container)> {
+        let main = self.containers.iter().enumerate().map(|(index, c)| (Slot::Main(index), c));
+        let init = self.init_containers.iter().enumerate().map(|(index, c)| (Slot::Sidecar(index), c));
+        main.chain(init.filter(|(_, container)| container.restart_policy.as_deref() == Some("Always")))
+    }
+
+    pub fn container(&self, slot: Slot) -> Option<&Container> {
+        match slot {
+            Slot::Main(index) => self.containers.get(index),
+            Slot::Sidecar(index) => self.init_containers.get(index),
+        }
+    }
+
+    pub(super) fn container_mut(&mut self, slot: Slot) -> Option<&mut Container> {
+        match slot {
+            Slot::Main(index) => self.containers.get_mut(index),
+            Slot::Sidecar(index) => self.init_containers.get_mut(index),
+        }
+    }
+
+    pub fn named(&self, name: &str) -> Option<(Slot, &Container)> {
+        self.containers().find(|(_, container)| container.name == name)
+    }
+
+    pub fn service_account(&self) -> &str {
+        let written = [&self.service_account_name, &self.service_account];
+        written.into_iter().flatten().find(|name| !name.is_empty()).map_or("default", String::as_str)
+    }
+
+    pub fn grace_period_seconds(&self) -> i64 {
+        self.termination_grace_period_seconds.unwrap_or(30)
+    }
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Container {
+    pub name: String,
+    #[serde(deserialize_with = "null_as_default")]
+    pub image: String,
+    #[serde(deserialize_with = "null_as_default")]
+    pub command: Vec<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub args: Vec<String>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub env: Vec<EnvVar>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub env_from: Vec<EnvSource>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub volume_mounts: Vec<Mount>,
+    pub readiness_probe: Option<Probe>,
+    restart_policy: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct EnvVar {
+    pub name: String,
+    #[serde(deserialize_with = "null_as_default")]
+    pub value: String,
+    pub value_from: Option<Box<ValueFrom>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct ValueFrom {
+    pub config_map_key_ref: Option<ConfigMapRef>,
+    pub field_ref: Option<FieldRef>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct FieldRef {
+    pub field_path: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct EnvSource {
+    #[serde(deserialize_with = "null_as_default")]
+    pub prefix: String,
+    /// `None` for a Secret.
+    pub config_map_ref: Option<ConfigMapRef>,
+}
+
+/// Any of the ways in which a pod names a ConfigMap.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct ConfigMapRef {
+    #[serde(deserialize_with = "null_as_default")]
+    pub name: String,
+    pub key: String,
+    #[serde(deserialize_with = "null_as_default")]
+    pub items: Vec<KeyToPath>,
+    #[serde(deserialize_with = "null_as_default")]
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct KeyToPath {
+    pub key: String,
+    pub path: String,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Mount {
+    pub name: String,
+    pub mount_path: String,
+    #[serde(deserialize_with = "null_as_default")]
+    pub sub_path: String,
+    #[serde(deserialize_with = "null_as_default")]
+    pub sub_path_expr: String,
+}
+
+/// A volume, or one source of a projected volume.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Volume {
+    pub name: String,
+    pub config_map: Option<ConfigMapRef>,
+    pub projected: Option<Projected>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct Projected {
+    #[serde(deserialize_with = "null_as_default")]
+    pub sources: Vec<Volume>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Probe {
+    pub http_get: Option<HttpGet>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+pub struct HttpGet {
+    pub path: Option<String>,
+}
