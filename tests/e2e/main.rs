@@ -1,0 +1,10 @@
+//! The binary, from outside: alone, and behind a real API server.
+
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, reason = "helpers fail as their tests do")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod admission;
+mod reapply;
+mod serve;

@@ -1,0 +1,106 @@
+//! etcd, kube-apiserver and the workload controllers, on loopback.
+
+use std::{
+    fs,
+    io::{BufRead, BufReader},
+    path::PathBuf,
+    process::{Child, Command, Stdio},
+    sync::LazyLock,
+};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+
+use super::{
+    http::Client,
+    process::{Output, ROOT, eventually, run, signal, tool},
+};
+
+/// It stops when this process does, as the script's standard input then closes.
+pub static SHARED: LazyLock<Plane> = LazyLock::new(|| Plane::start(&[]));
+
+pub struct Plane {
+    script: Child,
+    folder: PathBuf,
+}
+
+impl Plane {
+    pub fn start(env: &[(&str, &str)]) -> Self {
+        let mut command = Command::new(format!("{ROOT}/scripts/control-plane"));
+        let mut script =
+            command.envs(env.iter().copied()).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let ready = BufReader::new(script.stdout.take().unwrap()).lines().next();
+        Self { script, folder: ready.expect("the control plane starts").unwrap().into() }
+    }
+
+    pub fn file(&self, name: &str) -> String {
+        self.folder.join(name).to_str().unwrap().to_owned()
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.file(name)).unwrap()
+    }
+
+    pub fn kubectl_command(&self) -> Command {
+        let mut command = tool("kubectl");
+        command
+            .env("KUBECONFIG", self.file("kubeconfig"))
+            .env("KUBECACHEDIR", self.file("cache"))
+            .env("KUBERC", "off");
+        command
+    }
+
+    pub fn kubectl(&self, line: &str, input: &str) -> Output {
+        run(self.kubectl_command().args(shlex::split(line).unwrap()), input)
+    }
+
+    /// A connection as the administrator, for when kubectl is too slow.
+    pub fn client(&self) -> Client {
+        let config = self.read("kubeconfig");
+        let address = config.split_once("https://").unwrap().1.split('"').next().unwrap();
+        let token = self.read("tokens.csv").split(',').next().unwrap().to_owned();
+        Client::tls(address, &self.read("ca.crt"))
+            .unwrap()
+            .with_header(&format!("Authorization: Bearer {token}"))
+    }
+
+    /// A kubeconfig with no more rights than a service account has.
+    pub fn kubeconfig_of(&self, namespace: &str, account: &str) -> String {
+        let token = self.kubectl(&format!("create token {account} -n {namespace}"), "").ok().stdout;
+        let admin_token = self.read("tokens.csv").split(',').next().unwrap().to_owned();
+        let config = self.read("kubeconfig").replace(&admin_token, token.trim());
+        let path = self.file(&format!("kubeconfig-{namespace}-{account}"));
+        fs::write(&path, config.replace("user: admin}", &format!("user: admin, namespace: {namespace}}}")))
+            .unwrap();
+        path
+    }
+
+    /// The project's own registrations, for one namespace.
+    pub fn register(&self, namespace: &str, address: &str) {
+        let registrations = fs::read_to_string(format!("{ROOT}/manifests/local/registrations.yaml"))
+            .unwrap()
+            .replace("ADDRESS", address)
+            .replace("CA_BUNDLE", &BASE64_STANDARD.encode(self.read("ca.crt")))
+            .replace("name: hustings", &format!("name: {namespace}"))
+            .replace(
+                "Selector: {}",
+                &format!("Selector: {{matchLabels: {{kubernetes.io/metadata.name: {namespace}}}}}"),
+            );
+        self.kubectl("apply -f -", &registrations).ok();
+    }
+
+    pub fn signal_api_server(&self, name: &str) {
+        signal(self.read("apiserver.pid").trim().parse().unwrap(), name);
+    }
+
+    pub fn restart_killed_api_server(&self) {
+        signal(self.script.id(), "USR1");
+        eventually("the API server", || self.kubectl("get --raw /readyz", "").status == 0);
+    }
+}
+
+impl Drop for Plane {
+    fn drop(&mut self) {
+        drop(self.script.stdin.take());
+        let _ = self.script.wait();
+    }
+}
