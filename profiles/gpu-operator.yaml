@@ -15,7 +15,7 @@ imageHasNoCmd: true
 switch:
   default: false
   spellings:
-    - {flag: --leader-elect}
+    - {flag: --leader-elect, since: 1.7.0}
 lease:
   derived: {from: renew, plus: 5s}
 renew:

@@ -12,7 +12,6 @@ releases:
 match:
   images: [kube-scheduler]
   commands: [kube-scheduler]
-  entrypoint: false
 parser: cobra
 underscores: true
 config:

@@ -15,7 +15,7 @@ imageHasNoCmd: true
 switch:
   default: false
   spellings:
-    - {flag: --leader-elect}
+    - {flag: --leader-elect, since: 0.3.0}
 lease:
   default: 15s
 renew:

@@ -1,0 +1,35 @@
+formatVersion: 1
+name: argo-rollouts
+title: Argo Rollouts controller
+sources:
+  - https://github.com/argoproj/argo-rollouts/blob/v1.9.1/cmd/rollouts-controller/main.go
+  - https://github.com/argoproj/argo-rollouts/blob/v1.9.1/controller/controller.go
+  - https://github.com/argoproj/argo-rollouts/blob/v1.9.1/Dockerfile
+releases:
+  checked: 1.9.1
+  electsSince: 1.2.0
+match:
+  images: [argoproj/argo-rollouts]
+  commands: [rollouts-controller]
+parser: cobra
+imageHasNoCmd: true
+switch:
+  default: true
+  spellings:
+    - {flag: --leader-elect, since: 1.2.0}
+lease:
+  default: 15s
+  spellings:
+    - {flag: --leader-election-lease-duration, since: 1.2.0}
+renew:
+  default: 10s
+  spellings:
+    - {flag: --leader-election-renew-deadline, since: 1.2.0}
+retry:
+  default: 2s
+  spellings:
+    - {flag: --leader-election-retry-period, since: 1.2.0}
+lockName:
+  default: argo-rollouts-controller-lock
+release:
+  default: false

@@ -1,0 +1,36 @@
+formatVersion: 1
+name: argo-workflows-controller
+title: Argo Workflows controller
+sources:
+  - https://github.com/argoproj/argo-workflows/blob/v4.1.2/cmd/workflow-controller/main.go
+  - https://github.com/argoproj/argo-workflows/blob/v4.1.2/util/env/env.go
+  - https://github.com/argoproj/argo-workflows/blob/v4.1.2/Dockerfile
+releases:
+  checked: 4.1.2
+  electsSince: 3.0.0
+match:
+  images: [argoproj/workflow-controller]
+  commands: [workflow-controller]
+  otherSubcommands: [version]
+parser: cobra
+imageHasNoCmd: true
+switch:
+  default: true
+  spellings:
+    - {env: LEADER_ELECTION_DISABLE, inverted: true, since: 3.0.3, syntax: literal, lenient: true}
+switchNeeds:
+  - {env: LEADER_ELECTION_IDENTITY}
+lease:
+  default: 15s
+  spellings:
+    - {env: LEADER_ELECTION_LEASE_DURATION, since: 3.0.0}
+renew:
+  default: 10s
+  spellings:
+    - {env: LEADER_ELECTION_RENEW_DEADLINE, since: 3.0.0}
+retry:
+  default: 5s
+  spellings:
+    - {env: LEADER_ELECTION_RETRY_PERIOD, since: 3.0.0}
+release:
+  default: false

@@ -1,0 +1,30 @@
+formatVersion: 1
+name: argocd-applicationset-controller
+title: Argo CD ApplicationSet controller
+sources:
+  - https://github.com/argoproj/argo-cd/blob/v3.5.1/cmd/argocd-applicationset-controller/commands/applicationset_controller.go
+  - https://github.com/argoproj/argo-cd/blob/v3.5.1/cmd/main.go
+  - https://github.com/argoproj/argo-cd/blob/v3.5.1/util/env/env.go
+releases:
+  since: 2.4.0
+  checked: 3.5.1
+match:
+  images: [argoproj/argocd]
+  commands: [argocd-applicationset-controller]
+  entrypoint: false
+parser: cobra
+switch:
+  default: false
+  spellings:
+    - {flag: --enable-leader-election}
+    - {env: ARGOCD_APPLICATIONSET_CONTROLLER_ENABLE_LEADER_ELECTION, since: 2.6.0, syntax: any-case, lenient: true}
+lease:
+  default: 15s
+renew:
+  default: 10s
+retry:
+  default: 2s
+lockName:
+  default: 58ac56fa.applicationsets.argoproj.io
+release:
+  default: false

@@ -1,0 +1,51 @@
+formatVersion: 1
+name: csi-attacher
+title: CSI attacher sidecar
+sources:
+  - https://github.com/kubernetes-csi/external-attacher/blob/v4.12.0/cmd/csi-attacher/main.go
+  - https://github.com/kubernetes-csi/external-attacher/blob/v4.12.0/vendor/github.com/kubernetes-csi/csi-lib-utils/standardflags/flags.go
+  - https://github.com/kubernetes-csi/external-attacher/blob/v4.12.0/vendor/github.com/kubernetes-csi/csi-lib-utils/leaderelection/leader_election.go
+  - https://github.com/kubernetes-csi/external-attacher/blob/v4.12.0/Dockerfile
+  - https://github.com/kubernetes-csi/external-attacher/blob/v1.1.1/cmd/csi-attacher/main.go
+releases:
+  since: 1.1.0
+  checked: 4.12.0
+match:
+  images:
+    - sig-storage/csi-attacher
+    - csi-components/csi-attacher
+    - k8scsi/csi-attacher
+    - kubernetes-csi/csi-attacher
+    - kubernetes-csi/external-attacher
+  commands: [csi-attacher]
+  sidecar: true
+parser: go-flag
+imageHasNoCmd: true
+switch:
+  default: false
+  spellings:
+    - {flag: --leader-election}
+lease:
+  default: 15s
+  spellings:
+    - {flag: --leader-election-lease-duration, since: 3.3.0}
+renew:
+  default: 10s
+  spellings:
+    - {flag: --leader-election-renew-deadline, since: 3.3.0}
+retry:
+  default: 5s
+  spellings:
+    - {flag: --leader-election-retry-period, since: 3.3.0}
+lockNamespace:
+  spellings:
+    - {flag: --leader-election-namespace}
+lockType:
+  default: leases
+  earlier:
+    - {before: 2.0.0, default: configmaps}
+  spellings:
+    - {flag: --leader-election-type, before: 2.0.0}
+release:
+  default: false
+otherFlags: [--leader-election-labels, --leader-election-identity]

@@ -1,0 +1,43 @@
+formatVersion: 1
+name: csi-resizer
+title: CSI resizer sidecar
+sources:
+  - https://github.com/kubernetes-csi/external-resizer/blob/v2.2.1/cmd/csi-resizer/main.go
+  - https://github.com/kubernetes-csi/external-resizer/blob/v2.2.1/vendor/github.com/kubernetes-csi/csi-lib-utils/standardflags/flags.go
+  - https://github.com/kubernetes-csi/external-resizer/blob/v2.2.1/vendor/github.com/kubernetes-csi/csi-lib-utils/leaderelection/leader_election.go
+  - https://github.com/kubernetes-csi/external-resizer/blob/v2.2.1/Dockerfile
+releases:
+  checked: 2.2.1
+match:
+  images:
+    - sig-storage/csi-resizer
+    - csi-components/csi-resizer
+    - k8scsi/csi-resizer
+    - kubernetes-csi/csi-resizer
+    - kubernetes-csi/external-resizer
+  commands: [csi-resizer]
+  sidecar: true
+parser: go-flag
+imageHasNoCmd: true
+switch:
+  default: false
+  spellings:
+    - {flag: --leader-election}
+lease:
+  default: 15s
+  spellings:
+    - {flag: --leader-election-lease-duration, since: 1.3.0}
+renew:
+  default: 10s
+  spellings:
+    - {flag: --leader-election-renew-deadline, since: 1.3.0}
+retry:
+  default: 5s
+  spellings:
+    - {flag: --leader-election-retry-period, since: 1.3.0}
+lockNamespace:
+  spellings:
+    - {flag: --leader-election-namespace}
+release:
+  default: false
+otherFlags: [--leader-election-labels]

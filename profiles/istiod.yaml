@@ -1,0 +1,35 @@
+formatVersion: 1
+name: istiod
+title: Istio control plane
+sources:
+  - https://github.com/istio/istio/blob/1.30.3/pilot/pkg/features/experimental.go
+  - https://github.com/istio/istio/blob/1.30.3/pilot/pkg/leaderelection/leaderelection.go
+  - https://github.com/istio/istio/blob/1.30.3/pilot/cmd/pilot-discovery/app/cmd.go
+  - https://github.com/istio/istio/blob/1.30.3/pilot/pkg/bootstrap/server.go
+  - https://github.com/istio/istio/blob/1.30.3/pkg/env/var.go
+  - https://github.com/istio/istio/blob/1.30.3/pilot/docker/Dockerfile.pilot
+releases:
+  checked: 1.30.3
+match:
+  images: [istio/pilot, release/pilot, testing/pilot, istio-release/pilot, istio-testing/pilot]
+  commands: [pilot-discovery]
+  subcommand: [discovery]
+parser: ignored
+imageHasNoCmd: true
+switch:
+  default: true
+  spellings:
+    - {env: ENABLE_LEADER_ELECTION, since: 1.16.0, lenient: true}
+lease:
+  default: 30s
+renew:
+  derived: {from: lease, over: 2}
+retry:
+  derived: {from: lease, over: 4}
+# Most of its locks are ConfigMaps; a few newer ones are Leases.
+lockType:
+  default: configmaps
+release:
+  default: true
+outlivesLease: true
+sideWorkOnly: true

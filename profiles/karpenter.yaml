@@ -1,0 +1,45 @@
+formatVersion: 1
+name: karpenter
+title: Karpenter
+sources:
+  - https://github.com/kubernetes-sigs/karpenter/blob/v1.14.1/pkg/operator/options/options.go
+  - https://github.com/kubernetes-sigs/karpenter/blob/v1.14.1/pkg/operator/operator.go
+  - https://github.com/kubernetes-sigs/karpenter/blob/v1.14.1/pkg/operator/injection/injection.go
+  - https://github.com/kubernetes-sigs/karpenter/blob/v0.37.0/pkg/operator/options/options.go
+  - https://github.com/kubernetes-sigs/karpenter/blob/v1.14.1/pkg/utils/env/env.go
+  - https://github.com/aws/karpenter-provider-aws/blob/v1.14.1/hack/release/common.sh
+  - https://github.com/ko-build/ko/blob/v0.19.1/pkg/build/gobuild.go
+releases:
+  checked: 1.14.1
+match:
+  images: [karpenter/controller]
+  commands: [controller]
+parser: go-flag
+imageHasNoCmd: true
+switch:
+  default: true
+  spellings:
+    - {flag: --disable-leader-election, inverted: true, since: 1.0.0, syntax: literal}
+    - {flag: --leader-elect, since: 0.32.0, before: 1.0.0, syntax: literal}
+    - {flag: --leader-elect, since: 0.16.1, before: 0.32.0}
+    - {env: DISABLE_LEADER_ELECTION, inverted: true, since: 1.0.0, lenient: true}
+    - {env: LEADER_ELECT, since: 0.16.1, before: 1.0.0, lenient: true}
+lease:
+  default: 15s
+renew:
+  default: 10s
+retry:
+  default: 2s
+lockName:
+  default: karpenter-leader-election
+  spellings:
+    - {flag: --leader-election-name, since: 1.1.0}
+    - {env: LEADER_ELECTION_NAME, since: 1.1.0}
+lockNamespace:
+  spellings:
+    - {flag: --leader-election-namespace, since: 1.1.0}
+    - {env: LEADER_ELECTION_NAMESPACE, since: 1.1.0}
+release:
+  default: true
+  earlier:
+    - {before: 0.34.0, default: false}

@@ -1,0 +1,33 @@
+formatVersion: 1
+name: scheduler-plugins-controller
+title: scheduler-plugins controller
+sources:
+  - https://github.com/kubernetes-sigs/scheduler-plugins/blob/v0.34.7/cmd/controller/app/options.go
+  - https://github.com/kubernetes-sigs/scheduler-plugins/blob/v0.34.7/cmd/controller/app/server.go
+  - https://github.com/kubernetes-sigs/scheduler-plugins/blob/v0.34.7/cmd/controller/controller.go
+  - https://github.com/kubernetes-sigs/scheduler-plugins/blob/v0.34.7/build/controller/Dockerfile
+# Older images start the program through CMD, which a first argument would replace.
+releases:
+  since: 0.29.7
+  checked: 0.34.7
+match:
+  images: [scheduler-plugins/controller]
+  commands: [controller]
+parser: pflag
+imageHasNoCmd: true
+switch:
+  default: false
+  spellings:
+    - {flag: --enableLeaderElection}
+lease:
+  default: 15s
+renew:
+  default: 10s
+retry:
+  default: 2s
+lockName:
+  default: sched-plugins-controllers
+lockNamespace:
+  default: kube-system
+release:
+  default: false

@@ -1,0 +1,14 @@
+formatVersion: 1
+name: sealed-secrets
+title: Sealed Secrets controller
+sources:
+  - https://github.com/bitnami-labs/sealed-secrets/blob/v0.36.6/cmd/controller/main.go
+  - https://github.com/bitnami-labs/sealed-secrets/blob/v0.36.6/docker/controller.Dockerfile
+releases:
+  checked: 0.36.6
+match:
+  images: [bitnami/sealed-secrets-controller]
+  commands: [controller]
+parser: pflag
+imageHasNoCmd: true
+elects: false

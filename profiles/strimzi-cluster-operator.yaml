@@ -1,0 +1,46 @@
+formatVersion: 1
+name: strimzi-cluster-operator
+title: Strimzi cluster operator
+sources:
+  - https://github.com/strimzi/strimzi-kafka-operator/blob/1.2.0/cluster-operator/src/main/java/io/strimzi/operator/cluster/Main.java
+  - https://github.com/strimzi/strimzi-kafka-operator/blob/1.2.0/cluster-operator/src/main/java/io/strimzi/operator/cluster/ClusterOperatorConfig.java
+  - https://github.com/strimzi/strimzi-kafka-operator/blob/1.2.0/cluster-operator/src/main/java/io/strimzi/operator/cluster/leaderelection/LeaderElectionManagerConfig.java
+  - https://github.com/strimzi/strimzi-kafka-operator/blob/1.2.0/cluster-operator/src/main/java/io/strimzi/operator/cluster/leaderelection/LeaderElectionManager.java
+  - https://github.com/strimzi/strimzi-kafka-operator/blob/1.2.0/cluster-operator/scripts/cluster_operator_run.sh
+  - https://github.com/strimzi/strimzi-kafka-operator/blob/1.2.0/docker-images/operator/Dockerfile
+releases:
+  checked: 1.2.0
+  electsSince: 0.31.0
+match:
+  images: [strimzi/operator]
+  commands: [cluster_operator_run.sh]
+  entrypoint: false
+parser: ignored
+switch:
+  default: false
+  spellings:
+    - {env: STRIMZI_LEADER_ELECTION_ENABLED, since: 0.31.0, syntax: any-case}
+switchNeeds:
+  - {env: STRIMZI_LEADER_ELECTION_LEASE_NAME}
+  - {env: STRIMZI_LEADER_ELECTION_LEASE_NAMESPACE}
+  - {env: STRIMZI_LEADER_ELECTION_IDENTITY}
+lease:
+  default: 15s
+  spellings:
+    - {env: STRIMZI_LEADER_ELECTION_LEASE_DURATION_MS, since: 0.31.0, syntax: milliseconds}
+renew:
+  default: 10s
+  spellings:
+    - {env: STRIMZI_LEADER_ELECTION_RENEW_DEADLINE_MS, since: 0.31.0, syntax: milliseconds}
+retry:
+  default: 2s
+  spellings:
+    - {env: STRIMZI_LEADER_ELECTION_RETRY_PERIOD_MS, since: 0.31.0, syntax: milliseconds}
+lockName:
+  spellings:
+    - {env: STRIMZI_LEADER_ELECTION_LEASE_NAME}
+lockNamespace:
+  spellings:
+    - {env: STRIMZI_LEADER_ELECTION_LEASE_NAMESPACE}
+release:
+  default: true

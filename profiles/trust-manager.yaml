@@ -1,0 +1,34 @@
+formatVersion: 1
+name: trust-manager
+title: trust-manager
+sources:
+  - https://github.com/cert-manager/trust-manager/blob/v0.24.0/cmd/trust-manager/app/options/options.go
+  - https://github.com/cert-manager/trust-manager/blob/v0.24.0/cmd/trust-manager/app/app.go
+  - https://github.com/cert-manager/trust-manager/blob/v0.24.0/make/_shared/oci-build/01_mod.mk
+  - https://github.com/ko-build/ko/blob/v0.19.1/pkg/build/gobuild.go
+releases:
+  since: 0.3.0
+  checked: 0.24.0
+match:
+  images: [jetstack/trust-manager]
+  commands: [trust-manager]
+parser: cobra
+imageHasNoCmd: true
+switch:
+  default: true
+  spellings:
+    - {flag: --leader-elect, since: 0.17.0}
+lease:
+  default: 15s
+  spellings:
+    - {flag: --leader-election-lease-duration, since: 0.12.0}
+renew:
+  default: 10s
+  spellings:
+    - {flag: --leader-election-renew-deadline, since: 0.12.0}
+retry:
+  default: 2s
+lockName:
+  default: trust-manager-leader-election
+release:
+  default: true

@@ -1,0 +1,13 @@
+formatVersion: 1
+name: velero
+title: Velero server
+sources:
+  - https://github.com/vmware-tanzu/velero/blob/v1.18.1/pkg/cmd/server/server.go
+releases:
+  checked: 1.18.1
+match:
+  images: [velero/velero]
+  commands: [velero]
+  subcommand: [server]
+parser: cobra
+elects: false
