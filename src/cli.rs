@@ -1,14 +1,18 @@
 //! The command line.
 
-use std::{io::Write, path::PathBuf, process::ExitCode};
+use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use crate::{decision::Judge, input, policy::Policy, text::printable, webhook};
-
-/// The job could not be done. 1 is for error-level findings.
-const FAILED: u8 = 2;
+use crate::{
+    check,
+    decision::Judge,
+    explain, input,
+    output::{self, Status, Stream},
+    policy::Policy,
+    profile_command, webhook,
+};
 
 /// Keeps Kubernetes controllers at one active leader, and alive through an API outage.
 #[derive(Parser)]
@@ -27,12 +31,30 @@ enum Command {
         #[command(flatten)]
         policy: PolicyFile,
     },
+    /// Judge manifests before they reach a cluster
+    Check {
+        #[command(flatten)]
+        options: check::Options,
+        #[command(flatten)]
+        policy: PolicyFile,
+    },
+    /// Explain a rule, or what a set of timings means
+    Explain(explain::Options),
+    /// List, show and draft profiles
+    Profile {
+        #[command(subcommand)]
+        command: profile_command::Command,
+        #[command(flatten)]
+        policy: PolicyFile,
+    },
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
 struct PolicyFile {
     /// The policy file
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", global = true, help_heading = "Options")]
     config: Option<PathBuf>,
 }
 
@@ -45,21 +67,27 @@ impl PolicyFile {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    match Cli::parse().command.run() {
-        Ok(status) => status,
-        Err(error) => {
-            // With standard error gone too, the status is all that is left to give.
-            let _ = writeln!(std::io::stderr(), "error: {}", printable(&format!("{error:#}")));
-            ExitCode::from(FAILED)
-        }
-    }
+    let status = Cli::parse().command.run().unwrap_or_else(|error| {
+        // With standard error gone too, the status is all that is left to give.
+        let _ = Stream::Err.line(&format!("error: {error:#}"));
+        Status::Failed
+    });
+    status.into()
 }
 
 impl Command {
-    fn run(self) -> Result<ExitCode> {
+    fn run(self) -> Result<Status> {
         match self {
             Self::Serve { options, policy } => {
-                block_on(webhook::serve(options, policy.judge()?)).map(|()| ExitCode::SUCCESS)
+                block_on(webhook::serve(options, policy.judge()?)).map(|()| Status::Clean)
+            }
+            Self::Check { options, policy } => check::run(options, &policy.judge()?),
+            Self::Explain(options) => explain::run(&options),
+            Self::Profile { command, policy } => profile_command::run(&command, &policy.judge()?.catalogue),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "hustings", &mut script);
+                Ok(output::bytes(&script).map(|()| Status::Clean)?)
             }
         }
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     text::{printable, quoted},
-    workload::Edit,
+    workload::{Edit, WorkloadId},
 };
 
 #[derive(
@@ -125,6 +125,13 @@ impl Finding {
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// The workload, and the container that this is about.
+    pub fn subject(&self, workload: &WorkloadId) -> String {
+        self.container
+            .as_ref()
+            .map_or_else(|| workload.to_string(), |name| format!("{workload}, container {}", quoted(name)))
     }
 
     /// `text`, after the rule and the container that it is about.

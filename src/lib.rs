@@ -22,11 +22,19 @@ mod rules;
 mod decision;
 
 // The commands around it.
+mod check;
 mod cli;
 mod cluster;
+mod explain;
 mod input;
+mod output;
+mod profile_command;
+mod report;
 mod webhook;
+mod yaml;
 
+#[cfg(test)]
+mod docs;
 #[cfg(test)]
 mod testing;
 

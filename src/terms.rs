@@ -8,7 +8,7 @@ use crate::{
     election::{Catalogue, Duration, Hints, PerContainer, Version, meant_container},
     finding::RuleId,
     policy::{Mode, Policy},
-    text::{closest, quoted},
+    text::quoted,
     workload::{PATCHED, Pod, StringMap, Workload},
 };
 
@@ -137,13 +137,7 @@ impl<'a> Terms<'a> {
                 self.hints.version = Some(per_container(value, pod, parse)?);
             }
             PROFILE => {
-                let profile = per_container(value, pod, |name| {
-                    let near = || closest(name, catalogue.profiles().map(|profile| profile.name.as_str()));
-                    catalogue.get(name).cloned().ok_or_else(|| match near() {
-                        Some(near) => format!("there is no profile {}; write {near}", quoted(name)),
-                        None => format!("there is no profile {}; see `hustings profile list`", quoted(name)),
-                    })
-                })?;
+                let profile = per_container(value, pod, |name| catalogue.find(name).cloned())?;
                 if let PerContainer::Unnamed(profile) = &profile
                     && meant_container(pod, profile).is_none()
                 {

@@ -10,5 +10,5 @@ mod way_out;
 mod tests;
 
 pub use judge::{Change, Judge};
-pub use mutate::Mutation;
+pub use mutate::{Draft, Mutation};
 pub use validate::Verdict;

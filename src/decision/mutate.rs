@@ -49,6 +49,16 @@ impl<'a> Draft<'a> {
         Self { workload: Cow::Borrowed(workload), patch: Vec::new(), mended: Vec::new() }
     }
 
+    /// The edits that mend findings, in order.
+    pub fn edits(&self) -> impl Iterator<Item = &Edit> {
+        self.mended.iter().flat_map(|finding| &finding.fix).flat_map(|fix| &fix.edits)
+    }
+
+    /// A line for each finding that is mended.
+    pub fn reports(&self) -> impl Iterator<Item = String> {
+        self.mended.iter().filter_map(|finding| Some(finding.labelled(&finding.fix.as_ref()?.report)))
+    }
+
     fn edit(&mut self, edits: &[Edit]) -> Option<()> {
         for edit in edits {
             self.patch.push(self.workload.to_mut().edit(edit)?);

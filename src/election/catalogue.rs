@@ -11,7 +11,10 @@ use super::{
     launch::Launch,
     profile::Profile,
 };
-use crate::workload::Role;
+use crate::{
+    text::{closest, quoted},
+    workload::Role,
+};
 
 /// Each built-in profile's file name and text.
 pub const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
@@ -61,8 +64,12 @@ impl Catalogue {
         Ok(catalogue)
     }
 
-    pub fn get(&self, name: &str) -> Option<&Arc<Profile>> {
-        self.by_name.get(name)
+    /// The error says what to write instead.
+    pub fn find(&self, name: &str) -> Result<&Arc<Profile>, String> {
+        self.by_name.get(name).ok_or_else(|| match closest(name, self.by_name.keys().map(String::as_str)) {
+            Some(near) => format!("there is no profile {}; write {near}", quoted(name)),
+            None => format!("there is no profile {}; see `hustings profile list`", quoted(name)),
+        })
     }
 
     pub fn profiles(&self) -> impl Iterator<Item = &Arc<Profile>> {
@@ -80,7 +87,7 @@ impl Catalogue {
     }
 
     /// `Some` if any program takes this as an election flag.
-    pub(super) fn election_flag(&self, name: &str) -> Option<Option<Role>> {
+    pub fn election_flag(&self, name: &str) -> Option<Option<Role>> {
         self.election_flags.get(&letters(name).collect::<Vec<_>>()).copied()
     }
 }

@@ -13,13 +13,14 @@ use super::{
 };
 use crate::workload::{Action, Edit, Entry, Role, Slot};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Election {
     On,
     Off,
     /// The program cannot elect.
     Unsupported,
+    #[default]
     Unknown,
 }
 
@@ -176,7 +177,7 @@ fn in_sequence(mut edits: Vec<Edit>) -> Vec<Edit> {
 }
 
 /// A controller's figures, as reports and the decision log give them.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Summary {
     pub name: String,
@@ -200,6 +201,13 @@ impl Serialize for Seconds {
         } else {
             to.serialize_f64(self.0.as_secs_f64())
         }
+    }
+}
+
+impl Summary {
+    /// For a container of which nothing is known.
+    pub fn unknown(container: &str) -> Self {
+        Self { name: container.to_owned(), ..Self::default() }
     }
 }
 

@@ -5,7 +5,7 @@ use super::version::Version;
 #[derive(Debug, PartialEq, Eq)]
 pub struct Image<'a> {
     /// With its registry, where one is written.
-    pub repository: &'a str,
+    repository: &'a str,
     tag: Option<&'a str>,
     has_digest: bool,
 }
@@ -23,6 +23,14 @@ impl<'a> Image<'a> {
     /// The repository, then each shorter path that it ends in, since a mirror adds a prefix.
     pub fn paths(&self) -> impl Iterator<Item = &'a str> + use<'a> {
         std::iter::successors(Some(self.repository), |path| path.split_once('/').map(|(_, rest)| rest))
+    }
+
+    /// The repository without its registry.
+    pub fn path(&self) -> &'a str {
+        match self.repository.split_once('/') {
+            Some((registry, path)) if registry.contains(['.', ':']) || registry == "localhost" => path,
+            _ => self.repository,
+        }
     }
 
     pub fn version(&self) -> Option<Version> {

@@ -18,12 +18,16 @@ mod spelling;
 mod timing;
 mod version;
 
-pub use catalogue::{BUILT_IN, BadProfile, Catalogue};
+pub use catalogue::{BadProfile, Catalogue};
 pub use controller::{Controller, Election, Summary};
 pub use duration::Duration;
 pub use identify::{Hints, PerContainer, meant_container};
-pub use profile::{FormatVersion, Profile};
+pub use image::Image;
+pub use profile::{FormatVersion, Knob, Profile};
 pub use read::read;
 pub use setting::{Fault, FaultKind, Obstacle, Origin};
+pub use spelling::{Source, Spelling, Syntax};
 pub use timing::Timings;
 pub use version::Version;
+#[cfg(test)]
+pub use {catalogue::BUILT_IN, version::Certainty};

@@ -77,6 +77,8 @@ pub struct Profile {
     pub buckets: Knob<u32>,
     /// Settings that change the lock's name in a way that is not computed.
     pub lock_varies_with: Vec<Spelling>,
+    /// Settings with which it assigns its work without any lock.
+    pub leaseless_with: Vec<Spelling>,
     /// Whether it releases its lease when it is told to stop.
     pub release: Knob<bool>,
     /// Further election flags that it accepts. One that is listed nowhere is taken for another program's.

@@ -208,6 +208,9 @@ fn lock(reader: &Reader<'_>) -> Lock {
         Lookup::Absent => None,
         Lookup::Unknown => Some(None),
     });
+    let mut kind = with_default(&profile.lock_type, "leases");
+    kind.value
+        .take_if(|_| profile.leaseless_with.iter().any(|spelling| reader.text(spelling) != Lookup::Absent));
     Lock {
         name: reader.read(&profile.lock_name, None),
         namespace: if profile.is_fallback() {
@@ -215,7 +218,7 @@ fn lock(reader: &Reader<'_>) -> Lock {
         } else {
             with_default(&profile.lock_namespace, reader.workload.namespace())
         },
-        kind: with_default(&profile.lock_type, "leases"),
+        kind,
         buckets: reader.read(&profile.buckets, None),
         variant: variant.collect(),
     }

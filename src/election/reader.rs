@@ -70,10 +70,8 @@ impl Reader<'_> {
                 continue;
             };
             // A flag that a release lacks stops it; a variable or a key is passed over in silence.
-            if spelling.source.flag().is_none()
-                && spelling.before.is_some()
-                && self.has(spelling) == Certainty::Maybe
-            {
+            let may_be_obsolete = spelling.before.is_some() && self.has(spelling) == Certainty::Maybe;
+            if spelling.source.flag().is_none() && may_be_obsolete && value != default {
                 return unknown(found.origin);
             }
             match value {

@@ -116,7 +116,7 @@ impl TryFrom<WrittenSpelling> for Spelling {
 }
 
 /// The type of a setting.
-pub trait SettingValue: Sized + Clone {
+pub trait SettingValue: Sized + Clone + PartialEq {
     const SYNTAXES: &[Syntax] = &[Syntax::Go];
 
     fn parse(text: &str, spelling: &Spelling) -> Option<Self>;

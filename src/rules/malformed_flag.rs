@@ -49,7 +49,7 @@ fn describe(subject: &Subject<'_>, controller: &Controller, fault: &Fault) -> Fi
         FaultKind::BadValue { text, expected, ignored } => {
             let value = text.as_deref().map_or_else(|| "the value".into(), |text| format!("the value {}", quoted(text)));
             let outcome = if *ignored { "so it is ignored" } else { outcome };
-            let place = if fault.origin == Origin::Fetched { " in its ConfigMap" } else { "" };
+            let place = if fault.origin == Origin::Fetched { ", in its ConfigMap" } else { "" };
             RULE.finding(format!("{value} of {name} does not parse, {outcome}")).advise(format!("write {expected}{place}"))
         }
         FaultKind::StrayBoolean(word) => RULE

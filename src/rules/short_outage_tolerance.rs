@@ -38,9 +38,8 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
         .at_setting(controller, controller.renew.origin);
 
     let Some(current) = controller.timings() else {
-        return Some(
-            finding.advise("write its lease duration too, or name a profile in hustings.dev/profile"),
-        );
+        let advice = "write its lease duration too, or name a profile in hustings.dev/profile";
+        return controller.faults.is_empty().then(|| finding.advise(advice));
     };
     let Some(raise) = controller.raise(target).filter(|_| !controller.profile.outlives_lease) else {
         return Some(finding.at_most(Severity::Note));

@@ -195,15 +195,14 @@ impl Decision {
 
     fn of_mutation(mutation: Mutation<'_>) -> Self {
         let mended = &mutation.draft.mended;
-        let reports =
-            mended.iter().filter_map(|finding| Some(finding.labelled(&finding.fix.as_ref()?.report)));
+
         let decision = Self {
             verdict: match (mutation.restored, mended.is_empty()) {
                 (true, _) => Outcome::Restored,
                 (false, false) => Outcome::Patched,
                 (false, true) => Outcome::Admitted,
             },
-            warnings: reports.take(MOST_WARNINGS).collect(),
+            warnings: mutation.draft.reports().take(MOST_WARNINGS).collect(),
             ..Self::on_terms(&mutation.terms, &mutation.exempted, mended)
         };
         Self { patch: mutation.draft.patch, before: mutation.before, after: mutation.after, ..decision }

@@ -8,11 +8,20 @@ use k8s_openapi::jiff::Timestamp;
 use prometheus_client::metrics::gauge::Gauge;
 use rustls::{
     RootCertStore, ServerConfig,
+    crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
     server::{ClientHello, ResolvesServerCert, WebPkiClientVerifier},
     sign::CertifiedKey,
 };
 use tokio_rustls::TlsAcceptor;
+
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, but builds with no more than a C compiler"
+)]
+pub fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
 
 /// A certificate chain with its matching key.
 #[derive(Debug)]
@@ -80,12 +89,10 @@ impl Pair {
         if validity.until <= Timestamp::now().as_second() {
             bail!("the certificate expired at {}", Timestamp::from_second(validity.until)?);
         }
-        let key = CertifiedKey::from_der(chain, key, ServerConfig::builder().crypto_provider()).map_err(
-            |error| match error {
-                rustls::Error::InconsistentKeys(_) => anyhow!("the key does not belong to the certificate"),
-                error => anyhow!("the key cannot be used: {error}"),
-            },
-        )?;
+        let key = CertifiedKey::from_der(chain, key, &provider()).map_err(|error| match error {
+            rustls::Error::InconsistentKeys(_) => anyhow!("the key does not belong to the certificate"),
+            error => anyhow!("the key cannot be used: {error}"),
+        })?;
         Ok(Self { key: Arc::new(key), validity })
     }
 
@@ -125,10 +132,13 @@ impl Identity {
             Some(authorities) => {
                 let mut roots = RootCertStore::empty();
                 authorities.into_iter().try_for_each(|authority| roots.add(authority))?;
-                WebPkiClientVerifier::builder(roots.into()).build()?
+                WebPkiClientVerifier::builder_with_provider(roots.into(), provider()).build()?
             }
         };
-        let mut config = ServerConfig::builder().with_client_cert_verifier(verifier).with_cert_resolver(self);
+        let mut config = ServerConfig::builder_with_provider(provider())
+            .with_safe_default_protocol_versions()?
+            .with_client_cert_verifier(verifier)
+            .with_cert_resolver(self);
         config.alpn_protocols = vec![b"http/1.1".to_vec()];
         // A resumed session would go on vouching for a certificate that has been replaced.
         config.send_tls13_tickets = 0;

@@ -1,6 +1,8 @@
 //! Changes to single list items of a template, and the JSON Patch that makes them.
 
-use json_patch::{AddOperation, PatchOperation, ReplaceOperation, jsonptr::PointerBuf};
+use std::borrow::Cow;
+
+use json_patch::{AddOperation, PatchOperation, ReplaceOperation, TestOperation, jsonptr::PointerBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -62,6 +64,33 @@ impl Workload {
         *pod.container_mut(edit.slot)? = Container::deserialize(raw.pointer(&pointer)?).ok()?;
         self.patched.record(edit.entry.clone());
         edit.operation("/spec/template", list_exists)
+    }
+
+    /// The edits as a patch for Git, which fails rather than edit the wrong item once the manifest has changed.
+    pub fn guarded_patch<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<PatchOperation> {
+        let (mut workload, mut patch) = (Cow::Borrowed(self), Vec::new());
+        for edit in edits {
+            let container = edit.slot.pointer();
+            let list = format!("{container}/{}", edit.entry.list.key());
+            let is_append = workload.template.raw().pointer(&format!("{list}/{}", edit.index)).is_none();
+            for pointer in [format!("{container}/name"), format!("{list}/{}", edit.index)] {
+                let value = workload.template.raw().pointer(&pointer).cloned();
+                let path = PointerBuf::parse(format!("/spec/template{pointer}")).ok();
+                let guard =
+                    path.zip(value).map(|(path, value)| PatchOperation::Test(TestOperation { path, value }));
+                patch.extend(guard.filter(|guard| !pointer.ends_with("/name") || !patch.contains(guard)));
+            }
+            let mut operation = workload.to_mut().edit(edit);
+            if let Some(PatchOperation::Add(AddOperation { path, value })) = &mut operation
+                && is_append
+                && !value.is_array()
+            {
+                path.pop_back();
+                path.push_back("-");
+            }
+            patch.extend(operation);
+        }
+        patch
     }
 
     /// The template as it would be without those of our edits that `undo` picks.

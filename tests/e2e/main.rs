@@ -6,5 +6,6 @@
 mod support;
 
 mod admission;
+mod check;
 mod reapply;
 mod serve;

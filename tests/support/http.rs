@@ -9,6 +9,7 @@ use std::{
 
 use rustls::{
     ClientConfig, ClientConnection, RootCertStore, StreamOwned,
+    crypto::CryptoProvider,
     pki_types::{CertificateDer, PrivateKeyDer, ServerName, pem::PemObject},
 };
 use serde_json::{Value, json};
@@ -44,12 +45,20 @@ fn connect(address: &str) -> io::Result<TcpStream> {
     Ok(stream)
 }
 
+#[allow(deprecated, reason = "the provider that the server uses")]
+pub fn provider() -> Arc<CryptoProvider> {
+    Arc::new(rustls::crypto::ring::default_provider())
+}
+
 pub fn tls_config(authorities: &str, identity: Option<(&str, &str)>) -> Arc<ClientConfig> {
     let parse =
         |pem: &str| CertificateDer::pem_slice_iter(pem.as_bytes()).map(Result::unwrap).collect::<Vec<_>>();
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(parse(authorities));
-    let builder = ClientConfig::builder().with_root_certificates(roots);
+    let builder = ClientConfig::builder_with_provider(provider())
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_root_certificates(roots);
     Arc::new(match identity {
         Some((chain, key)) => builder
             .with_client_auth_cert(parse(chain), PrivateKeyDer::from_pem_slice(key.as_bytes()).unwrap())

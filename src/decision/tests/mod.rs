@@ -1,4 +1,6 @@
+mod catalogue;
 mod memory;
+mod places;
 mod properties;
 mod reading;
 mod tables;

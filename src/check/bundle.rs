@@ -1,0 +1,66 @@
+//! The facts that a set of files holds about its own workloads.
+
+use std::collections::HashMap;
+
+use super::{manifest::Context, rbac::Rbac};
+use crate::{
+    facts::{Access, AccessQuery, ConfigMap, Facts, LockId, LockUsers, Lookup},
+    workload::{Workload, WorkloadId},
+};
+
+/// An object that names no namespace goes wherever it is installed, which is taken to be beside the others.
+#[derive(Default)]
+pub struct Bundle {
+    /// By name, then namespace. `None` where two documents disagree.
+    config_maps: HashMap<String, HashMap<String, Option<ConfigMap>>>,
+    autoscaler_maxima: HashMap<WorkloadId, u32>,
+    rbac: Rbac,
+    pub lock_users: LockUsers,
+}
+
+impl Bundle {
+    pub fn add(&mut self, context: Context) {
+        match context {
+            Context::ConfigMap(metadata, map) => {
+                let known = self.config_maps.entry(metadata.name).or_default().entry(metadata.namespace);
+                known
+                    .and_modify(|known| drop(known.take_if(|known| known.data != map.data)))
+                    .or_insert(Some(map));
+            }
+            Context::Autoscaler(autoscaler) => {
+                self.autoscaler_maxima.extend(autoscaler.target().map(|id| (id, autoscaler.maximum())))
+            }
+            Context::Account(account) => self.rbac.add_account(account),
+            Context::Role(role) => self.rbac.add_role(role),
+            Context::Binding(binding) => self.rbac.add_binding(binding),
+        }
+    }
+}
+
+impl Facts for Bundle {
+    /// One that is not here may well be in the cluster.
+    fn config_map(&self, namespace: &str, name: &str) -> Lookup<&ConfigMap> {
+        let found = self.config_maps.get(name).and_then(|by_namespace| {
+            let only =
+                || by_namespace.values().next().filter(|_| namespace.is_empty() && by_namespace.len() == 1);
+            by_namespace.get(namespace).or_else(|| by_namespace.get("")).or_else(only)?.as_ref()
+        });
+        found.map_or(Lookup::Unknown, Lookup::Found)
+    }
+
+    fn lease_access(&self, query: &AccessQuery) -> Access {
+        self.rbac.lease_access(query)
+    }
+
+    fn autoscaler_maximum(&self, workload: &Workload) -> Option<u32> {
+        let anywhere = || WorkloadId { namespace: String::new(), ..workload.id() };
+        self.autoscaler_maxima
+            .get(&workload.id())
+            .or_else(|| self.autoscaler_maxima.get(&anywhere()))
+            .copied()
+    }
+
+    fn lock_users(&self, _: &Workload, lock: &LockId) -> &[WorkloadId] {
+        self.lock_users.of(lock)
+    }
+}

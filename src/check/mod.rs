@@ -1,0 +1,14 @@
+//! `hustings check`: the webhook's judgement on files.
+
+mod bundle;
+mod command;
+mod fix;
+mod judge_files;
+mod manifest;
+mod rbac;
+mod source;
+
+#[cfg(test)]
+mod tests;
+
+pub use command::{Options, run};

@@ -1,0 +1,190 @@
+use proptest::prelude::*;
+use serde_json::json;
+
+use super::{
+    judge_files::{Judged, judge_files},
+    manifest::Manifest,
+};
+use crate::{facts::NoFacts, finding::Severity, report, testing::*};
+
+const HEAD: &str = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec:\n  template:\n    spec:\n      containers:\n";
+const GPU: &str = "- name: m\n  image: nvidia/gpu-operator:v25.3.0\n";
+const KEDA: &str = "- name: m\n  image: kedacore/keda:2.16.0\n  args: [--leader-elect]\n";
+
+fn judged(text: &str) -> Judged {
+    judge_files(&JUDGE, [("in.yaml".into(), text)], true)
+}
+
+fn with_containers(containers: &str) -> String {
+    HEAD.to_owned()
+        + &containers.split_inclusive('\n').map(|line| format!("        {line}")).collect::<String>()
+}
+
+fn rules(text: &str) -> Vec<String> {
+    let judged = judged(text);
+    assert!(judged.report.problems.is_empty(), "{:?}", judged.report.problems);
+    let findings = judged.report.findings().map(|(_, reported)| &reported.finding);
+    findings
+        .filter(|finding| finding.severity > Severity::Note)
+        .map(|finding| finding.rule.to_string())
+        .collect()
+}
+
+fn bundle(objects: &[&serde_json::Value]) -> String {
+    json!({"apiVersion": "v1", "kind": "List", "items": objects}).to_string()
+}
+
+/// Each case is the text once fixed, with what is added in «» and what it replaces in ‹›.
+#[test]
+fn a_fix_follows_the_style_and_touches_nothing_else() {
+    let (on, renew) = ("--leader-elect=true", "--leader-lease-renew-deadline=63s");
+    let (lease_var, renew_var) =
+        ("KEDA_OPERATOR_LEADER_ELECTION_LEASE_DURATION", "KEDA_OPERATOR_LEADER_ELECTION_RENEW_DEADLINE");
+    let cases = [
+        format!("{GPU}  args:\n  - --leader-elect # why\n«  - {renew}\n»  # next\n  ports: []\n"),
+        format!("{GPU}  args:\n      - '--leader-elect'«\n      - '{renew}'»"),
+        format!("{GPU}  args: [ \"--leader-elect\"«, \"{renew}\"» ]  # why\n"),
+        format!("{GPU}  args: [\n    --leader-elect«,\n    {renew}»,\n  ]\n"),
+        format!("{GPU}  args: [«\"{on}\", \"{renew}\"»]\n"),
+        format!("{GPU}  args:« [\"{on}\", \"{renew}\"]» # none\n  ports: []\n"),
+        format!("{GPU}  args: ‹null›«[\"{on}\", \"{renew}\"]»\n"),
+        format!("{GPU}  command:\n    - gpu-operator\n«  args:\n    - {on}\n    - {renew}\n»  ports: []\n"),
+        format!("{GPU}  args:\n«  - {on}\n  - {renew}\n»  - --\n"),
+        format!("{GPU}  args:\n  - --leader-elect\n  - |\n    --note=é\n«  - {renew}\n»\n  ports: []\n"),
+        format!("{GPU}  args: [--leader-elect, --leader-lease-renew-deadline, '‹1m›«63s»']\n"),
+        format!("{GPU}  args: &unused\n  - --leader-elect\n«  - {renew}\n»"),
+        format!("- {{name: m, image: 'nvidia/gpu-operator:v25.3.0'«, args: [\"{on}\", \"{renew}\"]»}}\n"),
+        format!(
+            "{KEDA}  env:\n  - name: {renew_var}\n    value: ‹5s›«63s»\n«  - name: {lease_var}\n    value: \"66s\"\n»"
+        ),
+        format!(
+            "{KEDA}  env:\n  - {{name: {lease_var}, value: 2m}}\n  - name: {renew_var}\n«    value: \"63s\"\n»"
+        ),
+    ];
+    let without = |text: &str, open, close| {
+        let kept = text.split(open).map(|part: &str| part.split_once(close).map_or(part, |(_, rest)| rest));
+        kept.collect::<String>().replace(['«', '»', '‹', '›'], "")
+    };
+    for case in cases {
+        for ending in ["\n", "\r\n"] {
+            let [before, after] = [without(&case, '«', '»'), without(&case, '‹', '›')]
+                .map(|text| with_containers(&text).replace('\n', ending));
+            assert_eq!(judged(&before).fixed.remove(0).map(|fixed| fixed.text), Some(after), "{before}");
+        }
+    }
+}
+
+#[test]
+fn a_shared_anchor_is_declined_with_the_reason() {
+    for containers in [
+        "  args: &a [--leader-elect]\n- {name: other, image: x, args: *a}\n",
+        "  x: &a {args: [--leader-elect]}\n  <<: *a\n",
+    ] {
+        let judged = judged(&with_containers(&format!("{GPU}{containers}")));
+        assert!(judged.fixed[0].is_none());
+        assert!(judged.declined[0].message.contains("YAML anchor"));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1000))]
+
+    #[test]
+    fn a_fix_and_the_webhook_reach_the_same_template(shape in any_shape(), style in 0..3) {
+        let text = match style {
+            0 => shape.0.to_string(),
+            1 => format!("{:#}", shape.0),
+            _ => serde_saphyr::to_string(&shape.0).unwrap(),
+        };
+        let fixed = judged(&text).fixed.remove(0).map_or(text, |fixed| fixed.text);
+        let in_file = Shape(Manifest::parse(String::new(), &fixed).workloads[0].node.to_value());
+        let admitted = Attempt::new(&NoFacts).apply(&shape).object;
+        prop_assert_eq!(in_file.template(), admitted.template());
+        prop_assert!(judged(&fixed).fixed[0].is_none(), "a second fix changes nothing");
+        prop_assert!(style == 2 || serde_json::from_str::<serde_json::Value>(&fixed).is_ok(), "JSON stays JSON");
+    }
+}
+
+#[test]
+fn a_problem_has_its_line_and_hides_no_other_document() {
+    let cases = [
+        ("a: 1\nb: [\n", 2, "unclosed bracket"),
+        ("kind: Service\nmetadata:\n  name: {{ .Release.Name }}\n", 3, "unrendered template"),
+        ("a: 1\n{{- if .Values.on }}\nkind: Deployment\n{{- end }}\n", 2, "unrendered template"),
+        (&with_containers("- image: \"{{ .Values.image }}\"\n"), 8, "unrendered template"),
+        (&with_containers("- name: m\n  args:\n  - --port\n  - 80\n"), 11, "put it in quotes"),
+        (&HEAD.replace("spec:\n  t", "spec:\n  replicas: two\n  t"), 5, "spec.replicas"),
+    ];
+    for (broken, line, cause) in cases {
+        let report = judged(&format!("{broken}---\n{}", with_containers(GPU))).report;
+        let [problem] = report.problems.as_slice() else { panic!("{:?}", report.problems) };
+        assert!(problem.line == Some(line) && problem.message.contains(cause), "{problem}");
+        assert!(report.has_errors());
+    }
+}
+
+#[test]
+fn what_is_not_kubernetes_is_passed_over() {
+    let other_group = gpu_operator().set("/apiVersion", json!("example.com/v1")).0;
+    assert!(
+        rules(&format!("---\n# nothing\n---\n- a\n- {{b: {{{{ c }}}}}}\n---\ntext\n---\n{other_group}\n"))
+            .is_empty()
+    );
+}
+
+#[test]
+fn facts_come_from_the_bundle() {
+    let object = |api: &str, kind: &str, rest: serde_json::Value| {
+        let mut object = json!({"apiVersion": api, "kind": kind, "metadata": {"name": "default"}});
+        json_patch::merge(&mut object, &rest);
+        object
+    };
+    let from_map = gpu_operator()
+        .args("--leader-elect=$(ON)")
+        .env("ON", json!({"configMapKeyRef": {"name": "default", "key": "on"}}))
+        .0;
+    assert!(rules(&bundle(&[&from_map])).is_empty());
+    assert_eq!(
+        rules(&bundle(&[&from_map, &object("v1", "ConfigMap", json!({"data": {"on": "false"}}))])),
+        ["unelected-rollout"]
+    );
+
+    let target =
+        json!({"spec": {"scaleTargetRef": {"kind": "Deployment", "name": "subject"}, "maxReplicas": 3}});
+    let autoscaler = object("autoscaling/v2", "HorizontalPodAutoscaler", target);
+    assert_eq!(rules(&bundle(&[&gpu_operator().recreate().0, &autoscaler])), ["unelected-replicas"]);
+
+    let sound = gpu_operator().args("--leader-elect --leader-lease-renew-deadline=90s");
+    assert_eq!(rules(&bundle(&[&sound.0, &sound.clone().named("twin").0])), ["shared-lock", "shared-lock"]);
+    assert!(
+        rules(&bundle(&[&sound.0, &sound.0, &sound.clone().set("/metadata/namespace", json!("other")).0]))
+            .is_empty()
+    );
+
+    let (api, account) = ("rbac.authorization.k8s.io/v1", object("v1", "ServiceAccount", json!({})));
+    let subjects = json!([{"kind": "ServiceAccount", "name": "default"}]);
+    let binding = object(
+        api,
+        "RoleBinding",
+        json!({"roleRef": {"kind": "Role", "name": "default"}, "subjects": subjects}),
+    );
+    let role = |resource| {
+        object(api, "Role", json!({"rules": [{"apiGroups": ["*"], "resources": [resource], "verbs": ["*"]}]}))
+    };
+    assert_eq!(rules(&bundle(&[&sound.0, &account, &binding, &role("pods")])), ["missing-lease-access"]);
+    assert!(rules(&bundle(&[&sound.0, &account, &binding, &role("leases")])).is_empty());
+    assert!(rules(&bundle(&[&sound.0, &account, &binding])).is_empty());
+}
+
+#[test]
+fn each_format() {
+    let report = judged(&with_containers(&format!(
+        "{GPU}  args:\n  - --leader-elect\n- {{name: b, image: x, args: [--leader-elect=0]}}\n"
+    )))
+    .report;
+    insta::assert_snapshot!("human", anstream::adapter::strip_str(&report::human::findings(&report)));
+    insta::assert_snapshot!("json", report::json::render(&report).unwrap());
+    let report =
+        judged(&with_containers(&format!("{GPU}  args: [--leader-lease-renew-deadline=5s]\n"))).report;
+    insta::assert_snapshot!("kustomize", report::kustomize::render(&report).unwrap());
+}

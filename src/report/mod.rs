@@ -1,0 +1,12 @@
+//! What `check` and `audit` found, and one file for each form in which it is told.
+
+pub mod human;
+pub mod json;
+pub mod kustomize;
+mod location;
+mod model;
+pub mod sarif;
+pub mod table;
+
+pub use location::{Lines, Problem};
+pub use model::{Entry, Report};

@@ -1,0 +1,176 @@
+//! `check`, `explain` and `profile`, as a user runs them.
+
+use std::{
+    fs,
+    os::unix::fs::{PermissionsExt, symlink},
+    process::{Command, Stdio},
+};
+
+use serde_json::json;
+use tempfile::TempDir;
+
+use crate::support::{
+    process::{Output, hustings, run, tool},
+    shape::*,
+    stage::Stage,
+};
+
+const SHORT: &str = include_str!("../../manifests/examples/patched.yaml");
+const UNSAFE: &str = include_str!("../../manifests/examples/denied.yaml");
+const RAISE: &str = "            - --leader-lease-renew-deadline=63s\n";
+
+fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for (name, bytes) in files {
+        let path = folder.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+    folder
+}
+
+fn within(folder: &TempDir, line: &str) -> Output {
+    run(hustings().current_dir(folder).args(line.split(' ')), "")
+}
+
+fn piped(line: &str, input: &str) -> Output {
+    run(hustings().args(line.split(' ')), input)
+}
+
+fn utf16(text: &str) -> Vec<u8> {
+    format!("\u{feff}{}", text.replace('\n', "\r\n")).encode_utf16().flat_map(u16::to_le_bytes).collect()
+}
+
+#[test]
+fn the_status_tells_findings_from_failure() {
+    piped("check -", SHORT).exits(0).says("warning[short-outage-tolerance]");
+    piped("check", UNSAFE).exits(1).says("<stdin>:18");
+    let files = folder(&[
+        ("a.yaml", b"a: [\n"),
+        ("deep/b.YML", UNSAFE.as_bytes()),
+        (".hidden/c.yaml", b"["),
+        ("notes.txt", b"["),
+    ]);
+    let output = within(&files, "check . missing.yaml")
+        .exits(2)
+        .says("a.yaml:1")
+        .says("missing.yaml")
+        .says("deep/b.YML:18");
+    assert_eq!(output.stderr.lines().count(), 2);
+}
+
+#[test]
+fn a_fix_keeps_the_encoding_the_mode_and_the_link() {
+    let files = folder(&[("real/a.yaml", &utf16(SHORT))]);
+    let (real, link) = (files.path().join("real/a.yaml"), files.path().join("link.yaml"));
+    symlink(&real, &link).unwrap();
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o440)).unwrap();
+    within(&files, "check --fix .").exits(2).says("read-only");
+
+    fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+    within(&files, "check --fix .").ok().says("fixed: link.yaml").says("0 warnings");
+    assert_eq!(fs::read(&real).unwrap(), utf16(&format!("{SHORT}{RAISE}")));
+    assert!(link.is_symlink() && fs::metadata(&real).unwrap().permissions().mode() & 0o777 == 0o640);
+}
+
+#[test]
+fn a_fix_of_standard_input_is_a_filter() {
+    assert_eq!(piped("check --fix -", SHORT).ok().stdout, format!("{SHORT}{RAISE}"));
+    assert_eq!(piped("check --fix -", UNSAFE).exits(1).stdout, UNSAFE);
+    assert_eq!(piped("check --fix -", "a: [\n").exits(2).stdout, "a: [\n");
+}
+
+#[test]
+fn kustomize_takes_the_patches_as_they_are() {
+    let shapes = [
+        gpu_operator().named("a.b"),
+        stranger().named("axb"),
+        scheduler().args("--leader-elect-renew-deadline 12s"),
+    ];
+    let manifests: String = shapes.iter().map(|shape| format!("---\n{}\n", shape.0)).collect();
+    let patches = piped("check --format kustomize -", &manifests).exits(1).stdout;
+    let files = folder(&[
+        ("all.yaml", manifests.as_bytes()),
+        ("kustomization.yaml", format!("resources: [all.yaml]\n{patches}").as_bytes()),
+    ]);
+    let built = run(tool("kubectl").arg("kustomize").arg(files.path()), "").ok().stdout;
+    piped("check -", &built).ok().says("3 workloads: 0 errors, 0 warnings");
+    assert_eq!(built.matches("--leader-elect=true").count(), 1);
+}
+
+#[test]
+fn sarif_points_at_the_true_line() {
+    let files = folder(&[("my charts/a.yaml", &utf16(&format!("{SHORT}---\n{UNSAFE}")))]);
+    let log = within(&files, "check --format sarif .").exits(1).json();
+    let result = log["runs"][0]["results"].as_array().unwrap().last().unwrap();
+    let place = json!({"artifactLocation": {"uri": "my%20charts/a.yaml"}, "region": {"startLine": SHORT.lines().count() + 19}});
+    assert_eq!(
+        (&result["ruleId"], &result["locations"][0]["physicalLocation"]),
+        (&json!("unelected-rollout"), &place)
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    let files = folder(&[("a.yaml", format!("{UNSAFE}---\n").repeat(500).as_bytes())]);
+    let mut child = hustings()
+        .arg("check")
+        .arg(files.path())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stderr), (Some(1), Vec::new()));
+}
+
+#[test]
+fn explain_and_profile() {
+    let figures = piped("explain 15/10/2", "").ok().says("8s").says("up to 23.8s").says("30").stdout;
+    assert_eq!(piped("explain 15s 10s 2000ms", "").stdout, figures);
+    piped("explain 10/10/2", "").exits(1).says("not valid");
+    piped("explain no-release", "").ok().says("SIGTERM");
+    piped("explain no-relase", "").exits(2).says("did you mean no-release");
+    piped("profile list", "").ok().says("kube-scheduler");
+    piped("profile show gpu-operator", "").ok().says("renew deadline + 5s");
+    let completions = piped("completions bash", "").ok().says("--admin-listen").stdout;
+    run(Command::new("bash").arg("-n"), completions).silent();
+}
+
+#[test]
+fn a_draft_from_real_help_judges_that_program() {
+    for program in ["kube-scheduler", "kube-controller-manager"] {
+        let help = run(tool(program).arg("--help"), "").ok().stdout;
+        let policy = piped("profile draft --image example.com/acme/brain:1", &help)
+            .ok()
+            .says("HELP CANNOT TELL")
+            .stdout;
+        let manifest = Shape::running("acme/brain:2").command(program).0.to_string();
+        let files = folder(&[("policy", policy.as_bytes()), ("a.json", manifest.as_bytes())]);
+        within(&files, "check --fix --config policy a.json")
+            .ok()
+            .says("--leader-elect-lease-duration=66s --leader-elect-renew-deadline=63s");
+        within(&files, &format!("profile show --config policy {program}"))
+            .ok()
+            .says(&format!("{program}; --leader-elect-resource-name"));
+    }
+}
+
+#[test]
+fn the_webhook_takes_the_same_facts_from_the_cluster() {
+    let stage = Stage::guarded();
+    stage.kubectl("create configmap settings --from-literal=on=false").ok();
+    let from_map = gpu_operator()
+        .args("--leader-elect=$(ON)")
+        .env("ON", json!({"configMapKeyRef": {"name": "settings", "key": "on"}}));
+    stage.apply(&from_map).denied("unelected-rollout");
+
+    stage.apply(&from_map.clone().recreate()).silent();
+    stage.kubectl("autoscale deployment/subject --max=3").ok();
+    stage.apply(&from_map.recreate().image("nvidia/gpu-operator:v25.3.1")).denied("unelected-replicas");
+
+    let sound = |name| gpu_operator().named(name).args("--leader-elect --leader-lease-renew-deadline=90s");
+    stage.apply(&sound("first")).silent();
+    stage.apply(&sound("second")).warned("shared-lock").says("deployment/first");
+}
