@@ -37,7 +37,7 @@ pub enum Level {
     Warning,
     Note,
     // YAML 1.1 tools, Helm among them, rewrite a bare `off` as `false`.
-    #[serde(alias = "false")]
+    #[serde(alias = "false", alias = "False", alias = "FALSE")]
     Off,
 }
 

@@ -97,11 +97,21 @@ impl<'t> Manifest<'t> {
             let taken = match (group, Kind::from_name(kind)) {
                 ("apps" | "extensions", Some(kind)) => workload(node, kind)
                     .map(|workload| self.workloads.push(Written { workload, node: node.clone(), is_shared })),
+                _ if is_mistyped_workload(group, kind) => Err((
+                    node.span.start,
+                    "a workload needs apiVersion apps/v1, and kind Deployment or StatefulSet".into(),
+                )),
                 _ => context(node, group, kind).map(|context| self.context.extend(context)),
             };
             taken.unwrap_or_else(|flaw| self.note(flaw));
         }
     }
+}
+
+/// A custom resource may share the kind, but its group has a dot.
+fn is_mistyped_workload(group: &str, kind: &str) -> bool {
+    let kind = kind.trim_matches(|c: char| !c.is_alphabetic());
+    !group.contains('.') && Kind::ALL.iter().any(|known| known.name().eq_ignore_ascii_case(kind))
 }
 
 fn workload(node: &Node<'_>, kind: Kind) -> Result<Workload, Flaw> {

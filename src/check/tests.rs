@@ -108,6 +108,7 @@ proptest! {
 #[test]
 fn a_problem_has_its_line_and_hides_no_other_document() {
     let cases = [
+        ("apiVersion: v1\nkind: deployment\n", 1, "needs apiVersion apps/v1"),
         ("a: 1\nb: [\n", 2, "unclosed bracket"),
         ("kind: Service\nmetadata:\n  name: {{ .Release.Name }}\n", 3, "unrendered template"),
         ("a: 1\n{{- if .Values.on }}\nkind: Deployment\n{{- end }}\n", 2, "unrendered template"),

@@ -33,7 +33,7 @@ impl Help {
         let (mut help, mut has_long_flags, mut has_usage_block) = (Self::default(), false, false);
         let text = strip_str(text).to_string();
         let (mut previous, mut flag_indent) = ("", None);
-        for line in text.lines().filter(|line| !line.trim().is_empty()) {
+        for line in text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()) {
             let trimmed = line.trim();
             let indent = line.len() - line.trim_start().len();
             // A description that is wrapped may happen to start with a flag's name, but stands further in.

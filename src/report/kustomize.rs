@@ -11,8 +11,12 @@ use crate::text::printable_json;
 pub fn render(report: &Report) -> Result<String> {
     let mut text = String::new();
     let mut seen = std::collections::HashSet::new();
-    // A workload that is written twice must not be patched twice.
-    for entry in report.workloads.iter().filter(|entry| !entry.patch.is_empty() && seen.insert(&entry.id)) {
+    // A workload that is written twice must not be patched twice, and a target with no name would match them all.
+    for entry in report
+        .workloads
+        .iter()
+        .filter(|entry| !entry.patch.is_empty() && !entry.id.name.is_empty() && seen.insert(&entry.id))
+    {
         write!(text, "\n  - target:\n      group: apps\n      kind: {}", entry.id.kind.name())?;
         for (key, name) in [("name", &entry.id.name), ("namespace", &entry.id.namespace)] {
             if !name.is_empty() {
