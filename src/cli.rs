@@ -27,7 +27,7 @@ enum Command {
     /// Run the admission webhook
     Serve {
         #[command(flatten)]
-        options: webhook::Options,
+        options: Box<webhook::Options>,
         #[command(flatten)]
         policy: PolicyFile,
     },
@@ -79,7 +79,7 @@ impl Command {
     fn run(self) -> Result<Status> {
         match self {
             Self::Serve { options, policy } => {
-                block_on(webhook::serve(options, policy.judge()?)).map(|()| Status::Clean)
+                block_on(webhook::serve(*options, policy.judge()?)).map(|()| Status::Clean)
             }
             Self::Check { options, policy } => check::run(options, &policy.judge()?),
             Self::Explain(options) => explain::run(&options),

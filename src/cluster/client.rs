@@ -60,6 +60,12 @@ impl Resource {
     pub const AUTOSCALERS: Self = Self::new("apis/autoscaling/v2", "horizontalpodautoscalers");
     pub const ACCESS_REVIEWS: Self = Self::new("apis/authorization.k8s.io/v1", "subjectaccessreviews");
 
+    pub const SECRETS: Self = Self::new("api/v1", "secrets");
+    pub const REGISTRATIONS: [Self; 2] = [
+        Self::new("apis/admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
+        Self::new("apis/admissionregistration.k8s.io/v1", "validatingwebhookconfigurations"),
+    ];
+
     const fn new(api: &'static str, plural: &'static str) -> Self {
         Self { api, plural }
     }
@@ -222,17 +228,33 @@ impl Cluster {
         path: &str,
         body: &impl Serialize,
     ) -> Result<T, Error> {
-        let body = serde_json::to_vec(body).map_err(|_| Error::Unreadable)?;
-        parse(&self.call(method, path, JSON, body).await?)
+        self.send(method, path, JSON, body).await
     }
 
-    async fn call(&self, method: Method, path: &str, accept: &str, body: Vec<u8>) -> Result<Bytes, Error> {
-        let content_type = if method == Method::PATCH { "application/json-patch+json" } else { JSON };
+    pub(super) async fn send<T: DeserializeOwned>(
+        &self,
+        method: Method,
+        path: &str,
+        content_type: &str,
+        body: &impl Serialize,
+    ) -> Result<T, Error> {
+        let body = serde_json::to_vec(body).map_err(|_| Error::Unreadable)?;
+        parse(&self.call(method, path, content_type, body).await?)
+    }
+
+    /// `media_type` is that of the body; for a GET, that of the answer.
+    async fn call(
+        &self,
+        method: Method,
+        path: &str,
+        media_type: &str,
+        body: Vec<u8>,
+    ) -> Result<Bytes, Error> {
+        let media_header = if method == Method::GET { header::ACCEPT } else { header::CONTENT_TYPE };
         let request = Request::builder()
             .method(method)
             .uri(path)
-            .header(header::ACCEPT, accept)
-            .header(header::CONTENT_TYPE, content_type)
+            .header(media_header, media_type)
             .header(header::USER_AGENT, concat!("hustings/", env!("CARGO_PKG_VERSION")))
             .body(body.into());
         let exchange = async {

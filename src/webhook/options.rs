@@ -28,5 +28,37 @@ pub struct Options {
     #[arg(long, value_name = "DURATION", default_value = "5s")]
     pub shutdown_delay: Duration,
     #[command(flatten)]
+    pub own: OwnCertificate,
+    #[command(flatten)]
     pub connection: Connection,
+}
+
+#[derive(Debug, clap::Args)]
+#[command(next_help_heading = "Its own certificates")]
+pub struct OwnCertificate {
+    /// Keep a CA and a serving certificate in this Secret of our namespace, and keep caBundle true
+    #[arg(long, value_name = "NAME", conflicts_with = "tls_cert", requires = "tls_name")]
+    pub tls_secret: Option<String>,
+    /// Where that Secret is mounted, to start from while the API server is away
+    #[arg(long, value_name = "FOLDER", requires = "tls_secret")]
+    pub tls_secret_mount: Option<PathBuf>,
+    /// A name by which the API server calls us, such as hustings.hustings.svc; may be repeated
+    #[arg(long, value_name = "NAME", requires = "tls_secret")]
+    pub tls_name: Vec<String>,
+    /// The name of our two registrations, and of the service account that is to own the Secret
+    #[arg(long, value_name = "NAME", default_value = "hustings")]
+    pub registration: String,
+    /// The serving certificate is renewed after half of this
+    #[arg(long, value_name = "DURATION", default_value = "2160h", value_parser = lifetime)]
+    pub certificate_lifetime: Duration,
+    /// The CA is replaced after half of this
+    #[arg(long, value_name = "DURATION", default_value = "43800h", value_parser = lifetime)]
+    pub ca_lifetime: Duration,
+}
+
+/// A renewal takes several rounds of some seconds each.
+fn lifetime(text: &str) -> anyhow::Result<Duration> {
+    let lifetime = text.parse()?;
+    anyhow::ensure!(lifetime >= Duration::from_secs(30), "it must be at least 30s");
+    Ok(lifetime)
 }

@@ -15,6 +15,8 @@ use super::{
     certificates::{
         files::{self, Files},
         issue::Issued,
+        keeper::Keeper,
+        keyring::Plan,
     },
     listener,
     metrics::Metrics,
@@ -50,7 +52,7 @@ async fn run(options: Options, judge: Arc<Judge>, metrics: Arc<Metrics>, log: Si
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     let cluster = connect(&options).await?;
     let identity = Arc::new(Identity::new(metrics.certificate_expiry.clone()));
-    provide_certificate(&options, &identity, &metrics)?;
+    provide_certificate(&options, cluster.as_ref(), &identity, &metrics)?;
     let client_cas =
         options.client_ca.as_deref().map(|path| files::read(path, tls::certificates)).transpose()?;
     let acceptor = identity.clone().acceptor(client_cas)?;
@@ -108,9 +110,39 @@ async fn connect(options: &Options) -> Result<Option<Cluster>> {
     }
 }
 
-fn provide_certificate(options: &Options, identity: &Arc<Identity>, metrics: &Metrics) -> Result<()> {
+fn provide_certificate(
+    options: &Options,
+    cluster: Option<&Cluster>,
+    identity: &Arc<Identity>,
+    metrics: &Metrics,
+) -> Result<()> {
     if let (Some(certificate), Some(key)) = (options.tls_cert.clone(), options.tls_key.clone()) {
         return Files { certificate, key }.serve(identity.clone(), metrics.certificate_errors.clone());
+    }
+    let own = &options.own;
+    if let Some(secret) = own.tls_secret.clone() {
+        // Empty until the Secret has been made, which is no fault.
+        let mounted = own
+            .tls_secret_mount
+            .as_ref()
+            .map(|at| Files { certificate: at.join("tls.crt"), key: at.join("tls.key") });
+        if let Some(Ok(pair)) = mounted.map(|files| files.load()) {
+            identity.set(pair);
+        }
+        let keeper = Keeper {
+            cluster: cluster.context("--tls-secret needs a cluster")?.clone(),
+            secret,
+            name: own.registration.clone(),
+            plan: Plan {
+                names: own.tls_name.clone(),
+                authority_lifetime: own.ca_lifetime.whole_secs(),
+                serving_lifetime: own.certificate_lifetime.whole_secs(),
+            },
+            identity: identity.clone(),
+            errors: metrics.certificate_errors.clone(),
+        };
+        tokio::spawn(keeper.run());
+        return Ok(());
     }
     let now = Timestamp::now().as_second();
     let in_a_year = now + 365 * 86_400;

@@ -32,7 +32,7 @@ pub fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> 
 }
 
 impl Files {
-    fn load(&self) -> Result<Pair> {
+    pub fn load(&self) -> Result<Pair> {
         Pair::new(read(&self.certificate, tls::certificates)?, read(&self.key, tls::private_key)?)
             .with_context(|| format!("{} and {}", self.certificate.display(), self.key.display()))
     }

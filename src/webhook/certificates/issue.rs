@@ -5,7 +5,13 @@ use rcgen::{
     BasicConstraints, CertificateParams, DistinguishedName, DnType, ExtendedKeyUsagePurpose, IsCa, Issuer,
     KeyPair, KeyUsagePurpose,
 };
+use rustls::{
+    client::verify_server_name,
+    pki_types::{CertificateDer, ServerName, pem::PemObject},
+    server::ParsedCertificate,
+};
 use time::OffsetDateTime;
+use x509_parser::parse_x509_certificate;
 
 /// Certificates are dated back by this many seconds, for a verifier whose clock is behind.
 pub const BACKDATING: i64 = 3600;
@@ -34,6 +40,22 @@ impl Issued {
         parameters.key_usages = vec![KeyUsagePurpose::KeyCertSign];
         let key = KeyPair::generate()?;
         Ok(Self { certificate: parameters.self_signed(&key)?.pem(), key: key.serialize_pem() })
+    }
+
+    /// Whether this certificate is from `authority`, and is valid for every one of `names`.
+    pub fn is_for(&self, names: &[String], authority: &Self) -> bool {
+        let check = || {
+            let [own, authority] = [self, authority]
+                .map(|issued| CertificateDer::from_pem_slice(issued.certificate.as_bytes()).ok());
+            let (own, authority) = (own?, authority?);
+            let key = parse_x509_certificate(&authority).ok()?.1.tbs_certificate.subject_pki;
+            parse_x509_certificate(&own).ok()?.1.verify_signature(Some(&key)).ok()?;
+            let parsed = ParsedCertificate::try_from(&own).ok()?;
+            names.iter().try_for_each(|name| {
+                verify_server_name(&parsed, &ServerName::try_from(name.as_str()).ok()?).ok()
+            })
+        };
+        check().is_some()
     }
 
     /// A serving certificate from this authority.

@@ -2,3 +2,5 @@
 
 pub mod files;
 pub mod issue;
+pub mod keeper;
+pub mod keyring;
