@@ -6,6 +6,9 @@
 mod support;
 
 mod admission;
+mod certificates;
+mod chart;
 mod check;
+mod operation;
 mod reapply;
 mod serve;

@@ -3,22 +3,14 @@
 use std::{fs, io::Read, net::TcpStream, process::Command};
 
 use serde_json::json;
-use tempfile::TempDir;
 
 use crate::support::{
     http::{Client, review},
     plane::Plane,
-    process::{ROOT, eventually, run},
+    process::{dev_certificate, eventually, run},
     server::Server,
     shape::*,
 };
-
-pub fn dev_certificate() -> (TempDir, [String; 3]) {
-    let folder = TempDir::new().unwrap();
-    run(Command::new(format!("{ROOT}/certs/make-dev-certificate")).arg(folder.path()), "").ok();
-    let paths = ["ca.crt", "tls.crt", "tls.key"].map(|name| format!("{}/{name}", folder.path().display()));
-    (folder, paths)
-}
 
 #[test]
 fn with_no_certificate_and_no_cluster_it_still_judges() {

@@ -10,6 +10,7 @@
 )]
 
 pub mod http;
+pub mod install;
 pub mod plane;
 pub mod process;
 pub mod server;

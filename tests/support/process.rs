@@ -7,6 +7,8 @@ use std::{
     time::{Duration, Instant},
 };
 
+use tempfile::TempDir;
+
 pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The binary, cut off from any cluster of the user's.
@@ -134,4 +136,12 @@ pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 pub fn eventually(what: &str, mut holds: impl FnMut() -> bool) {
     wait_for(what, || holds().then_some(()));
+}
+
+/// The paths of the CA, the certificate and the key.
+pub fn dev_certificate() -> (TempDir, [String; 3]) {
+    let folder = TempDir::new().unwrap();
+    run(Command::new(format!("{ROOT}/certs/make-dev-certificate")).arg(folder.path()), "").ok();
+    let paths = ["ca.crt", "tls.crt", "tls.key"].map(|name| format!("{}/{name}", folder.path().display()));
+    (folder, paths)
 }

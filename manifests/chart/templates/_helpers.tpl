@@ -1,0 +1,78 @@
+{{/* One hustings serves a cluster, so its objects have one name, which the emergency command can rely on. */}}
+{{- define "hustings.labels" -}}
+app.kubernetes.io/name: hustings
+{{- end }}
+
+{{- define "hustings.clusterMetadata" -}}
+name: hustings
+labels: {{- include "hustings.labels" . | nindent 2 }}
+{{- end }}
+
+{{- define "hustings.metadata" -}}
+{{ include "hustings.clusterMetadata" . }}
+namespace: {{ .Release.Namespace | quote }}
+{{- end }}
+
+{{- define "hustings.usesCertManager" -}}
+{{ if eq .Values.certificates.source "cert-manager" }}true{{ end }}
+{{- end }}
+
+{{- define "hustings.secretName" -}}
+{{ if include "hustings.usesCertManager" . }}hustings-serving{{ else }}hustings-tls{{ end }}
+{{- end }}
+
+{{- define "hustings.namespaceSelector" -}}
+matchExpressions:
+  - key: kubernetes.io/metadata.name
+    operator: NotIn
+    values: {{ prepend .Values.namespaces.exclude .Release.Namespace | uniq | toJson }}
+  {{- with .Values.namespaces.include }}
+  - key: kubernetes.io/metadata.name
+    operator: In
+    values: {{ toJson . }}
+  {{- end }}
+  {{- with .Values.namespaces.matchExpressions }}
+  {{- toYaml . | nindent 2 }}
+  {{- end }}
+{{- end }}
+
+{{/* A label selector cannot match by prefix. */}}
+{{- define "hustings.prefixConditions" -}}
+{{- range $index, $prefix := .Values.namespaces.excludePrefixes }}
+- name: outside-prefix-{{ $index }}
+  expression: "!request.namespace.startsWith('{{ $prefix }}')"
+{{- end }}
+{{- end }}
+
+{{/* What every webhook entry shares. Takes the root and the path. */}}
+{{- define "hustings.webhook" -}}
+{{- $root := first . -}}
+admissionReviewVersions: [v1]
+sideEffects: None
+failurePolicy: {{ ternary "Fail" "Ignore" $root.Values.failClosed }}
+timeoutSeconds: {{ $root.Values.timeoutSeconds }}
+clientConfig:
+  service: {name: hustings, namespace: {{ $root.Release.Namespace | quote }}, path: {{ last . }}, port: {{ $root.Values.port }}}
+namespaceSelector: {{- include "hustings.namespaceSelector" $root | nindent 2 }}
+{{- end }}
+
+{{- define "hustings.registrationMetadata" -}}
+{{ include "hustings.clusterMetadata" . }}
+{{- if include "hustings.usesCertManager" . }}
+annotations:
+  cert-manager.io/inject-ca-from: {{ .Release.Namespace }}/hustings
+{{- end }}
+{{- end }}
+
+{{- define "hustings.workloadWebhook" -}}
+{{ include "hustings.webhook" . }}
+rules:
+  - apiGroups: [apps]
+    apiVersions: [v1]
+    operations: [CREATE, UPDATE]
+    resources: [deployments, statefulsets]
+    scope: Namespaced
+{{- with include "hustings.prefixConditions" (first .) | trim }}
+matchConditions: {{- . | nindent 2 }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,51 @@
+{{- if .Values.serviceMonitor.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  name: hustings
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- merge (include "hustings.labels" . | fromYaml) .Values.serviceMonitor.labels | toYaml | nindent 4 }}
+spec:
+  selector:
+    matchLabels: {{- include "hustings.labels" . | nindent 6 }}
+  endpoints:
+    - {port: admin, interval: {{ .Values.serviceMonitor.interval }}}
+{{- end }}
+{{- if .Values.alerts.enabled }}
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  name: hustings
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- merge (include "hustings.labels" . | fromYaml) .Values.alerts.labels | toYaml | nindent 4 }}
+spec:
+  groups:
+    - name: hustings
+      rules:
+        - alert: HustingsDown
+          expr: absent(hustings_certificate_expiry_timestamp_seconds > time())
+          for: 5m
+          labels: {severity: {{ ternary "critical" "warning" .Values.failClosed }}}
+          annotations: {summary: No hustings pod can serve.}
+        - alert: HustingsCertificateNotRenewed
+          expr: 0 < hustings_certificate_expiry_timestamp_seconds < time() + 7 * 86400
+          for: 1h
+          labels: {severity: warning}
+          annotations: {summary: The serving certificate expires within a week.}
+        - alert: HustingsCertificateErrors
+          expr: increase(hustings_certificate_errors_total[30m]) > 0
+          for: 15m
+          labels: {severity: warning}
+          annotations: {summary: A certificate could not be loaded or renewed. The pod's log has the cause.}
+        - alert: HustingsLookupsFailing
+          expr: sum by (fact, cause) (increase(hustings_failed_lookups_total[10m])) > 0
+          for: 20m
+          labels: {severity: warning}
+          annotations: {summary: Workloads are being judged without facts that the rules asked for.}
+        - alert: HustingsDecisionsNotLogged
+          expr: increase(hustings_dropped_log_lines_total[10m]) > 0
+          labels: {severity: warning}
+          annotations: {summary: The decision log is not being read.}
+{{- end }}

@@ -1,0 +1,47 @@
+{{- $ownsCertificates := not (include "hustings.usesCertManager" .) -}}
+apiVersion: v1
+kind: ServiceAccount
+metadata: {{- include "hustings.metadata" . | nindent 2 }}
+---
+# docs/security.md gives the reason for each permission.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {{- include "hustings.clusterMetadata" . | nindent 2 }}
+rules:
+  - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: [get, list]}
+  - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [list]}
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [configmaps, serviceaccounts], verbs: [get]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  {{- if $ownsCertificates }}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [hustings]
+    verbs: [get, patch]
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {{- include "hustings.clusterMetadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: hustings}
+subjects:
+  - {kind: ServiceAccount, name: hustings, namespace: {{ .Release.Namespace | quote }}}
+{{- if $ownsCertificates }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata: {{- include "hustings.metadata" . | nindent 2 }}
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [{{ include "hustings.secretName" . }}]
+    verbs: [get, create, patch, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata: {{- include "hustings.metadata" . | nindent 2 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hustings}
+subjects:
+  - {kind: ServiceAccount, name: hustings, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}

@@ -1,0 +1,28 @@
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata: {{- include "hustings.registrationMetadata" . | nindent 2 }}
+webhooks:
+  - name: mutate.hustings.dev
+    reinvocationPolicy: IfNeeded
+    {{- include "hustings.workloadWebhook" (list . "/mutate") | nindent 4 }}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {{- include "hustings.registrationMetadata" . | nindent 2 }}
+webhooks:
+  - name: validate.hustings.dev
+    {{- include "hustings.workloadWebhook" (list . "/validate") | nindent 4 }}
+  - name: scale.hustings.dev
+    {{- include "hustings.webhook" (list . "/validate") | nindent 4 }}
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        operations: [UPDATE]
+        resources: [deployments/scale, statefulsets/scale]
+        scope: Namespaced
+    matchConditions:
+      - name: grows-past-one
+        expression: >-
+          has(object.spec.replicas) && object.spec.replicas > 1 &&
+          (!has(oldObject.spec.replicas) || object.spec.replicas > oldObject.spec.replicas)
+      {{- with include "hustings.prefixConditions" . | trim }}{{ . | nindent 6 }}{{ end }}

@@ -1,0 +1,358 @@
+# Generated from manifests/chart by scripts/render-manifests.
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+  namespace: "hustings"
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: hustings
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+  namespace: "hustings"
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+  namespace: "hustings"
+data:
+  policy.yaml: |
+    formatVersion: 1
+---
+# docs/security.md gives the reason for each permission.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+rules:
+  - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: [get, list]}
+  - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [list]}
+  - {apiGroups: [""], resources: [pods], verbs: [list]}
+  - {apiGroups: [""], resources: [configmaps, serviceaccounts], verbs: [get]}
+  - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
+  - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [mutatingwebhookconfigurations, validatingwebhookconfigurations]
+    resourceNames: [hustings]
+    verbs: [get, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: hustings}
+subjects:
+  - {kind: ServiceAccount, name: hustings, namespace: "hustings"}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+  namespace: "hustings"
+rules:
+  - apiGroups: [""]
+    resources: [secrets]
+    resourceNames: [hustings-tls]
+    verbs: [get, create, patch, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+  namespace: "hustings"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: hustings}
+subjects:
+  - {kind: ServiceAccount, name: hustings, namespace: "hustings"}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+  namespace: "hustings"
+spec:
+  selector:
+    app.kubernetes.io/name: hustings
+  ports:
+    - {name: admission, port: 8443, targetPort: admission}
+    - {name: admin, port: 8080, targetPort: admin}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+  namespace: "hustings"
+spec:
+  replicas: 2
+  # The API server must know a new pod before an old one goes.
+  minReadySeconds: 2
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: hustings
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: hustings
+      annotations:
+        checksum/config: 6ab8b5a6588f029efd60a0460e4f5bb46edda75662eb6a51e2802eb2fc076718
+    spec:
+      serviceAccountName: hustings
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: hustings
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          matchLabelKeys: [pod-template-hash]
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: hustings
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65532
+        runAsGroup: 65532
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: hustings
+          image: "localhost/hustings:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - serve
+            - --listen=:8443
+            - --admin-listen=:8080
+            - --config=/etc/hustings/config/policy.yaml
+            - --tls-secret=hustings-tls
+            - --tls-secret-mount=/etc/hustings/tls
+            - --tls-name=hustings.hustings.svc
+            - --certificate-lifetime=2160h
+            - --ca-lifetime=43800h
+          env:
+            # By default there is a thread for each of the node's cores.
+            - {name: TOKIO_WORKER_THREADS, value: "2"}
+          ports:
+            - {name: admission, containerPort: 8443}
+            - {name: admin, containerPort: 8080}
+          readinessProbe:
+            httpGet: {path: /readyz, port: admin}
+            periodSeconds: 2
+            timeoutSeconds: 2
+          livenessProbe:
+            httpGet: {path: /healthz, port: admin}
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 256Mi
+            requests:
+              cpu: 10m
+              memory: 32Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: config, mountPath: /etc/hustings/config, readOnly: true}
+            - {name: tls, mountPath: /etc/hustings/tls, readOnly: true}
+      volumes:
+        - name: config
+          configMap: {name: hustings}
+        - name: tls
+          secret:
+            secretName: hustings-tls
+            optional: true
+            items:
+              - {key: tls.crt, path: tls.crt}
+              - {key: tls.key, path: tls.key}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: MutatingWebhookConfiguration
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+webhooks:
+  - name: mutate.hustings.dev
+    reinvocationPolicy: IfNeeded
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: hustings, namespace: "hustings", path: /mutate, port: 8443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["hustings","kube-system"]
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [deployments, statefulsets]
+        scope: Namespaced
+    matchConditions:
+      - name: outside-prefix-0
+        expression: "!request.namespace.startsWith('openshift-')"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+webhooks:
+  - name: validate.hustings.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: hustings, namespace: "hustings", path: /validate, port: 8443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["hustings","kube-system"]
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [deployments, statefulsets]
+        scope: Namespaced
+    matchConditions:
+      - name: outside-prefix-0
+        expression: "!request.namespace.startsWith('openshift-')"
+  - name: scale.hustings.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: hustings, namespace: "hustings", path: /validate, port: 8443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["hustings","kube-system"]
+    rules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        operations: [UPDATE]
+        resources: [deployments/scale, statefulsets/scale]
+        scope: Namespaced
+    matchConditions:
+      - name: grows-past-one
+        expression: >-
+          has(object.spec.replicas) && object.spec.replicas > 1 &&
+          (!has(oldObject.spec.replicas) || object.spec.replicas > oldObject.spec.replicas)
+      - name: outside-prefix-0
+        expression: "!request.namespace.startsWith('openshift-')"
+---
+# While hustings is down, a re-apply strips what it added. This needs no server, and refuses to lose a switch that way.
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+spec:
+  failurePolicy: Ignore
+  matchConstraints:
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["hustings","kube-system"]
+    resourceRules:
+      - apiGroups: [apps]
+        apiVersions: [v1]
+        operations: [UPDATE]
+        resources: [deployments, statefulsets]
+  matchConditions:
+    - name: was-patched
+      expression: has(oldObject.metadata.annotations) && 'hustings.dev/patched' in oldObject.metadata.annotations
+    - name: will-have-pods
+      expression: object.spec.replicas > 0 && !has(oldObject.metadata.deletionTimestamp)
+    - name: not-exempt
+      expression: >-
+        !has(object.metadata.annotations) || !object.metadata.annotations.exists(key,
+          key == 'hustings.dev/mode' || key.matches('^ignore[.]hustings[.]dev/(unelected-|unsafe-transition)'))
+    - name: outside-prefix-0
+      expression: "!request.namespace.startsWith('openshift-')"
+  variables:
+    # CEL cannot parse JSON, so each entry of the annotation is cut at its quotation marks.
+    - name: switches
+      expression: >-
+        oldObject.metadata.annotations['hustings.dev/patched']
+          .findAll('"container":"[^"]+","setting":"switch","in":"[a-z]+","name":"[^"]+","item":"[^"]+"')
+          .map(entry, entry.split('"'))
+          .map(parts, {'container': parts[3], 'name': parts[15], 'item': parts[19]})
+    - name: after
+      expression: >-
+        (object.spec.template.spec.containers + object.spec.template.spec.?initContainers.orValue([])).map(c, {
+          'name': dyn(c.name),
+          'words': dyn(c.?command.orValue([]) + c.?args.orValue([]) +
+            c.?env.orValue([]).filter(e, has(e.value)).map(e, e.name + '=' + e.value))})
+    - name: before
+      expression: >-
+        (oldObject.spec.template.spec.containers + oldObject.spec.template.spec.?initContainers.orValue([])).map(c, {
+          'name': dyn(c.name),
+          'words': dyn(c.?command.orValue([]) + c.?args.orValue([]) +
+            c.?env.orValue([]).filter(e, has(e.value)).map(e, e.name + '=' + e.value))})
+    # A switch is dropped if it stood, and now neither it nor a common spelling of it is written, on or off.
+    - name: dropped
+      expression: >-
+        variables.switches.filter(s,
+          variables.before.exists(c, s.container == c.name && (s.item in c.words || s.name + '=' + s.item in c.words)) &&
+          variables.after.exists(c, s.container == c.name && !c.words.exists(word,
+            word == s.name || word.contains(s.name + '=') ||
+            word.matches('(?i)(^|\\s)[a-z_-]*leader[_-]?elect(ion)?([_-](en|dis)abled?)?(=|\\s|$)'))))
+  validations:
+    - expression: size(variables.dropped) == 0
+      reason: Forbidden
+      messageExpression: >-
+        'this update drops ' + variables.dropped[0].name + ', with which hustings turned election on in container ' +
+        variables.dropped[0].container + ', so several pods could act at once. Write that setting in your manifest, ' +
+        'or apply again when hustings is running, or annotate the workload with hustings.dev/mode=warn'
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: hustings
+  labels:
+    app.kubernetes.io/name: hustings
+spec:
+  policyName: hustings
+  validationActions: [Deny]

@@ -1,0 +1,122 @@
+//! The chart, as far as it can be tried with no kubelet.
+
+use std::{fs, process::Command};
+
+use serde_json::{Value, json};
+
+use crate::support::{
+    install::Install,
+    plane::SHARED,
+    process::{Output, ROOT, eventually, run, tool},
+    shape::*,
+};
+
+fn template(values: &str) -> Output {
+    run(
+        tool("helm")
+            .args(["template", "hustings", &format!("{ROOT}/manifests/chart"), "--kube-version=1.34.0"])
+            .args(values.split_whitespace()),
+        "",
+    )
+}
+
+#[test]
+fn the_plain_manifests_are_fresh_and_build() {
+    run(Command::new(format!("{ROOT}/scripts/render-manifests")).arg("--check"), "").ok();
+    let built = run(tool("kubectl").args(["kustomize", &format!("{ROOT}/manifests/plain")]), "").ok().stdout;
+    assert!(
+        built.contains("kind: Deployment") && !built.contains("caBundle") && !built.contains("kind: Secret")
+    );
+}
+
+#[test]
+fn every_option_renders_what_an_api_server_takes() {
+    let all = "--set hostNetwork=true,port=10250,failClosed=true,clientCA=PEM,networkPolicy.enabled=true,priorityClassName=high \
+        --set networkPolicy.admissionFrom[0].ipBlock.cidr=192.0.2.0/24,namespaces.include={a,b},namespaces.excludePrefixes=null";
+    SHARED.kubectl("apply --dry-run=server -f -", &template(all).ok().stdout).silent();
+    let with_operators =
+        template("--set certificates.source=cert-manager,serviceMonitor.enabled=true,alerts.enabled=true")
+            .ok();
+    assert!(
+        !with_operators
+            .says("inject-ca-from")
+            .says("kind: ServiceMonitor")
+            .says("HustingsDown")
+            .stdout
+            .contains("secrets")
+    );
+    template("--set failclosed=true").exits(1).says("failclosed");
+    template("--set policy.mode=loud").exits(1).says("mode");
+}
+
+#[test]
+fn a_changed_policy_changes_the_pods() {
+    let checksum = |values| {
+        template(values).ok().stdout.lines().find(|line| line.contains("checksum")).unwrap().to_owned()
+    };
+    assert_ne!(checksum(""), checksum("--set policy.mode=warn"));
+
+    let keys = |file: &str, pointer| {
+        let schema: Value =
+            serde_json::from_str(&fs::read_to_string(format!("{ROOT}/{file}")).unwrap()).unwrap();
+        schema.pointer(pointer).unwrap().as_object().unwrap().keys().cloned().collect::<Vec<_>>()
+    };
+    assert_eq!(
+        keys("manifests/chart/values.schema.json", "/properties/policy/properties"),
+        keys("docs/policy.schema.json", "/properties")
+    );
+}
+
+#[test]
+fn install_judge_lose_the_pods_and_uninstall() {
+    let install = Install::new("");
+    let server = install.serve();
+    let (switched, timed) = (gpu_operator().named("switched"), scheduler().named("timed"));
+    install.send("apply", &switched).warned("unelected-rollout");
+    install.send("apply", &timed).warned("short-outage-tolerance");
+    let off = stranger().args("--leader-elect=false");
+    install.send("apply", &off).denied("unelected-rollout");
+    install.send("apply", &off.clone().recreate()).silent();
+    install.kubectl("scale deployment/subject --replicas=2").denied("unelected-replicas");
+    install.kubectl("create namespace openshift-x").ok();
+    for namespace in ["kube-system", "openshift-x"] {
+        install.send(&format!("apply -n {namespace}"), &off).silent();
+    }
+    assert_eq!(server.metric("hustings_failed_lookups_total"), 0.0, "its permissions suffice");
+    for verb in [
+        "get secret/other -n hustings",
+        "create secrets -n hustings",
+        "patch validatingwebhookconfigurations/other",
+        "update deployments",
+    ] {
+        install
+            .kubectl(&format!("auth can-i --as=system:serviceaccount:hustings:hustings {verb}"))
+            .exits(1)
+            .says("no");
+    }
+
+    drop(server);
+    install.send("apply", &Shape::running("nginx").named("web")).silent();
+    install.send("apply", &timed).silent();
+    for verb in ["apply", "replace", "apply --server-side --force-conflicts"] {
+        install
+            .send(verb, &switched.clone().args("--v=2"))
+            .exits(1)
+            .says("drops --leader-elect, with which hustings");
+    }
+    let ways_out = [
+        switched.clone().args("-leader-elect=false"),
+        switched.clone().args("--leader-elect"),
+        switched.clone().replicas(0),
+        switched.clone().annotate("hustings.dev/mode", "warn"),
+        switched.clone().annotate("ignore.hustings.dev/unelected-rollout", "accepted"),
+    ];
+    for shape in ways_out {
+        install.send("apply --dry-run=server", &shape).ok();
+    }
+    install.send("apply", &switched.container("args", json!(["--leader-lease-renew-deadline=90s"]))).exits(1);
+
+    install.helm("uninstall hustings").ok();
+    let kinds = "mutatingwebhookconfiguration,validatingwebhookconfiguration,validatingadmissionpolicy,validatingadmissionpolicybinding";
+    eventually("no registration", || install.kubectl(&format!("get {kinds} -o name")).ok().stdout.is_empty());
+}

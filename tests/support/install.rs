@@ -1,0 +1,109 @@
+//! The chart on a control plane of its own. With no kubelet, its pods are played by processes that have the
+//! Deployment's arguments, mounts and service account.
+
+use std::{fs, net::TcpListener};
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use serde_json::{Value, json};
+
+use super::{
+    plane::Plane,
+    process::{Output, ROOT, eventually, hustings, run, tool},
+    server::Server,
+    shape::{Shape, stranger},
+};
+
+pub struct Install {
+    pub plane: Plane,
+    port: u16,
+}
+
+impl Install {
+    pub fn new(values: &str) -> Self {
+        let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        let install = Self { plane: Plane::start(&[]), port };
+        install.kubectl(&format!("apply -f {ROOT}/manifests/plain/namespace.yaml -f {ROOT}/manifests/examples/lease-access.yaml")).ok();
+        install.helm(&format!("install hustings {ROOT}/manifests/chart --set port={port} {values}")).silent();
+        // With no pod network, the API server finds the Service on loopback.
+        let on_loopback = json!({"spec": {"type": "ExternalName", "externalName": "localhost", "clusterIP": null, "clusterIPs": null}});
+        install.kubectl(&format!("-n hustings patch service hustings --type=merge -p '{on_loopback}'")).ok();
+        install
+    }
+
+    pub fn helm(&self, line: &str) -> Output {
+        let mut helm = tool("helm");
+        run(
+            helm.env("KUBECONFIG", self.plane.file("kubeconfig"))
+                .args(["-n", "hustings"])
+                .args(shlex::split(line).unwrap()),
+            "",
+        )
+    }
+
+    pub fn kubectl(&self, line: &str) -> Output {
+        self.plane.kubectl(line, "")
+    }
+
+    pub fn send(&self, verb: &str, shape: &Shape) -> Output {
+        self.plane.kubectl(&format!("{verb} -f -"), &shape.0.to_string())
+    }
+
+    /// The arguments of a replica, once its volumes are laid out. Only the one `behind_service` gets the reviews.
+    pub fn replica_arguments(&self, behind_service: bool) -> Vec<String> {
+        let mounts = self.plane.file("mounts");
+        let policy =
+            self.kubectl("-n hustings get configmap hustings -o json").json()["data"]["policy.yaml"].clone();
+        let files = [("config", "policy.yaml", policy.as_str().map(str::to_owned))].into_iter();
+        for (volume, name, text) in
+            files.chain(["tls.crt", "tls.key"].map(|name| ("tls", name, self.secret(name))))
+        {
+            fs::create_dir_all(format!("{mounts}/{volume}")).unwrap();
+            text.into_iter().for_each(|text| fs::write(format!("{mounts}/{volume}/{name}"), text).unwrap());
+        }
+        let deployment = Shape(self.kubectl("-n hustings get deployment hustings -o json").json());
+        let line = deployment.args_line().replace("/etc/hustings", &mounts).replace("=:8080", "=127.0.0.1:0");
+        let listen = format!("=127.0.0.1:{}", if behind_service { self.port } else { 0 });
+        let line = line.replace(&format!("=:{}", self.port), &listen);
+        line.split(' ')
+            .map(str::to_owned)
+            .chain([format!("--kubeconfig={}", self.plane.kubeconfig_of("hustings", "hustings"))])
+            .collect()
+    }
+
+    pub fn replica(arguments: &[String]) -> Server {
+        let mut command = hustings();
+        command.args(arguments);
+        Server::spawn(command, None)
+    }
+
+    /// Starts the replica behind the Service, and waits until it gets the reviews.
+    pub fn serve(&self) -> Server {
+        let server = Self::replica(&self.replica_arguments(true));
+        self.wait_for_reviews(&server);
+        server
+    }
+
+    pub fn wait_for_reviews(&self, server: &Server) {
+        let seen = server.log().len();
+        eventually("reviews", || {
+            self.send("create --dry-run=server", &stranger().named("probe"));
+            ["mutate", "validate"].iter().all(|webhook| server.log()[seen..].contains(webhook))
+        });
+    }
+
+    pub fn secret(&self, key: &str) -> Option<String> {
+        let secret = self.kubectl("-n hustings get secret hustings-tls -o json");
+        (secret.status == 0).then(|| decoded(&secret.json()["data"][key]))?
+    }
+
+    pub fn ca_bundle(&self) -> Option<String> {
+        decoded(
+            &self.kubectl("get validatingwebhookconfiguration hustings -o json").json()["webhooks"][1]["clientConfig"]
+                ["caBundle"],
+        )
+    }
+}
+
+fn decoded(base64: &Value) -> Option<String> {
+    Some(String::from_utf8(BASE64_STANDARD.decode(base64.as_str()?).unwrap()).unwrap())
+}
