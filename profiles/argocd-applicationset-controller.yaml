@@ -11,6 +11,7 @@ releases:
 match:
   images: [argoproj/argocd]
   commands: [argocd-applicationset-controller]
+  commandEnv: ARGOCD_BINARY_NAME
   entrypoint: false
 parser: cobra
 switch:

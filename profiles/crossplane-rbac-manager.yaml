@@ -18,6 +18,7 @@ switch:
   default: false
   spellings:
     - {flag: --leader-election, syntax: kong}
+    - {flag: -l, syntax: kong}
     - {env: LEADER_ELECTION, syntax: kong}
 lease:
   default: 15s

@@ -19,6 +19,7 @@ switch:
   default: false
   spellings:
     - {flag: --leader-election, syntax: kong}
+    - {flag: -l, syntax: kong}
     - {env: LEADER_ELECTION, syntax: kong}
 lease:
   default: 60s

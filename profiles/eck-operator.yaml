@@ -21,8 +21,8 @@ switch:
   default: true
   spellings:
     - {flag: --enable-leader-election, since: 1.3.0}
-    - {env: ENABLE_LEADER_ELECTION, since: 1.3.0, lenient: true}
-    - {key: enable-leader-election, since: 1.3.0, lenient: true}
+    - {env: ENABLE_LEADER_ELECTION, since: 1.3.0, syntax: go-or-false}
+    - {key: enable-leader-election, since: 1.3.0, syntax: go-or-false}
 lease:
   default: 15s
 renew:

@@ -49,3 +49,4 @@ release:
 otherFlags: [--watch-configs-label-selector]
 readinessNeedsLeadership: true
 standbyProbePaths: [/readyz, /healthz]
+standbyProbePorts: [healthz, "9440"]

@@ -26,7 +26,7 @@ switch:
   default: false
   spellings:
     - {flag: --enable-leader-election}
-    - {env: ENABLE_LEADER_ELECTION, since: 0.129.1, lenient: true}
+    - {env: ENABLE_LEADER_ELECTION, since: 0.129.1, syntax: go-or-false}
     - {key: enable-leader-election, since: 0.129.1}
 lease:
   default: 137s

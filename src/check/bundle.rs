@@ -5,15 +5,14 @@ use std::collections::HashMap;
 use super::{manifest::Context, rbac::Rbac};
 use crate::{
     facts::{Access, AccessQuery, ConfigMap, Facts, LockId, LockUsers, Lookup},
-    workload::{Workload, WorkloadId},
+    workload::{Kind, Workload, WorkloadId},
 };
 
-/// An object that names no namespace goes wherever it is installed, which is taken to be beside the others.
 #[derive(Default)]
 pub struct Bundle {
     /// By name, then namespace. `None` where two documents disagree.
     config_maps: HashMap<String, HashMap<String, Option<ConfigMap>>>,
-    autoscaler_maxima: HashMap<WorkloadId, u32>,
+    autoscaler_maxima: HashMap<(Kind, String), HashMap<String, u32>>,
     rbac: Rbac,
     pub lock_users: LockUsers,
 }
@@ -28,7 +27,12 @@ impl Bundle {
                     .or_insert(Some(map));
             }
             Context::Autoscaler(autoscaler) => {
-                self.autoscaler_maxima.extend(autoscaler.target().map(|id| (id, autoscaler.maximum())))
+                if let Some(WorkloadId { namespace, kind, name }) = autoscaler.target() {
+                    self.autoscaler_maxima
+                        .entry((kind, name))
+                        .or_default()
+                        .insert(namespace, autoscaler.maximum());
+                }
             }
             Context::Account(account) => self.rbac.add_account(account),
             Context::Role(role) => self.rbac.add_role(role),
@@ -40,11 +44,8 @@ impl Bundle {
 impl Facts for Bundle {
     /// One that is not here may well be in the cluster.
     fn config_map(&self, namespace: &str, name: &str) -> Lookup<&ConfigMap> {
-        let found = self.config_maps.get(name).and_then(|by_namespace| {
-            let only =
-                || by_namespace.values().next().filter(|_| namespace.is_empty() && by_namespace.len() == 1);
-            by_namespace.get(namespace).or_else(|| by_namespace.get("")).or_else(only)?.as_ref()
-        });
+        let found =
+            self.config_maps.get(name).and_then(|by_namespace| beside(by_namespace, namespace)?.as_ref());
         found.map_or(Lookup::Unknown, Lookup::Found)
     }
 
@@ -53,14 +54,20 @@ impl Facts for Bundle {
     }
 
     fn autoscaler_maximum(&self, workload: &Workload) -> Option<u32> {
-        let anywhere = || WorkloadId { namespace: String::new(), ..workload.id() };
-        self.autoscaler_maxima
-            .get(&workload.id())
-            .or_else(|| self.autoscaler_maxima.get(&anywhere()))
-            .copied()
+        beside(
+            self.autoscaler_maxima.get(&(workload.kind, workload.metadata.name.clone()))?,
+            workload.namespace(),
+        )
+        .copied()
     }
 
     fn lock_users(&self, _: &Workload, lock: &LockId) -> &[WorkloadId] {
         self.lock_users.of(lock)
     }
+}
+
+/// An object that names no namespace goes wherever it is installed, which is taken to be beside the others.
+fn beside<'a, T>(by_namespace: &'a HashMap<String, T>, namespace: &str) -> Option<&'a T> {
+    let only = || by_namespace.values().next().filter(|_| namespace.is_empty() && by_namespace.len() == 1);
+    by_namespace.get(namespace).or_else(|| by_namespace.get("")).or_else(only)
 }

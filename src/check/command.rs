@@ -53,6 +53,7 @@ pub fn run(Options { mut paths, format, fix }: Options, judge: &Judge) -> Result
         judge_files(judge, sources.iter().map(|source| (source.name(), &*source.text)), fix)
     };
     let mut judged = judge_all(&sources, fix);
+    judged.declined.iter().try_for_each(|declined| Stream::Err.line(&format!("warning: {declined}")))?;
     // A renderer that failed upstream of a pipe must not pass for a clean bundle.
     if sources.iter().any(|source| source.path.is_none() && source.text.trim().is_empty()) {
         Stream::Err.line("warning: standard input is empty")?;
@@ -105,6 +106,5 @@ fn write_fixes(sources: &mut [Source], judged: &mut Judged, problems: &mut Vec<P
             output::bytes(&source.encoding.encode(&source.text))?;
         }
     }
-    judged.declined.iter().try_for_each(|declined| Stream::Err.line(&format!("warning: {declined}")))?;
     Ok(has_changed)
 }

@@ -1,6 +1,8 @@
 //! Makes the webhook's edits in a file's text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+
+use serde_json::Value;
 
 use super::manifest::{Manifest, Written};
 use crate::{
@@ -16,46 +18,58 @@ pub struct Fixed {
     pub mended: Vec<Problem>,
 }
 
+struct Planned<'a, 't> {
+    written: &'a Written<'t>,
+    draft: &'a Draft<'a>,
+    splices: Vec<Splice>,
+    expected: Value,
+}
+
 /// `drafts` has one for each of the manifest's workloads.
 pub fn fix(manifest: &Manifest<'_>, drafts: &[Draft<'_>], declined: &mut Vec<Problem>) -> Option<Fixed> {
-    let (mut all, mut expected, mut edited) = (Vec::new(), Vec::new(), Vec::new());
-    let mut decline = |written: &Written<'_>, why: Inexact| {
-        declined.push(
-            manifest
-                .lines
-                .problem(written.node.span.start, format!("{} was not fixed: {why}", written.workload.id())),
-        );
+    let about = |written: &Written<'_>, text: &str| {
+        manifest.lines.problem(written.node.span.start, format!("{}: {text}", written.workload.id()))
     };
-    for (written, draft) in manifest.workloads.iter().zip(drafts) {
-        let mut object = written.node.to_value();
-        match splices(manifest.lines.text, written, draft) {
-            Ok(splices) if splices.is_empty() => {}
-            Ok(splices) if json_patch::patch(&mut object, &draft.patch).is_ok() => {
-                all.extend(splices);
-                edited.push((written, draft));
-            }
-            failed => decline(written, failed.err().unwrap_or(Inexact::Form)),
+    let mut decline =
+        |written: &Written<'_>, why: Inexact| declined.push(about(written, &format!("not fixed: {why}")));
+    let mut plans = Vec::new();
+    for (written, draft) in manifest.workloads.iter().zip(drafts).filter(|(_, draft)| !draft.patch.is_empty())
+    {
+        let mut expected = written.node.to_value();
+        let splices = json_patch::patch(&mut expected, &draft.patch).map_err(|_| Inexact::Form);
+        match splices.and_then(|()| splices_for(manifest.lines.text, written, draft)) {
+            Ok(splices) => plans.push(Planned { written, draft, splices, expected }),
+            Err(why) => decline(written, why),
         }
-        expected.push(object);
     }
-    edited.first()?;
 
     // The result is read back, so that a form that the editor misjudges is declined rather than damaged.
-    let text = yaml::apply(manifest.lines.text, all).filter(|text| {
-        let again = Manifest::parse(String::new(), text);
-        again.problems.len() == manifest.problems.len()
-            && again.workloads.iter().map(|written| written.node.to_value()).eq(expected)
-    });
-    let Some(text) = text else {
-        edited.into_iter().for_each(|(written, _)| decline(written, Inexact::Form));
-        return None;
-    };
-    let mended = edited.into_iter().flat_map(|(written, draft)| {
-        draft.reports().map(|report| {
-            manifest.lines.problem(written.node.span.start, format!("{}: {report}", written.workload.id()))
-        })
-    });
-    Some(Fixed { text, mended: mended.collect() })
+    while !plans.is_empty() {
+        let text = yaml::apply(manifest.lines.text, plans.iter().flat_map(|plan| &plan.splices))?;
+        let again = Manifest::parse(String::new(), &text);
+        let is_intact = again.problems.len() == manifest.problems.len();
+        let read_back: HashMap<_, _> =
+            again.workloads.iter().map(|written| (written.ordinal, written)).collect();
+        let (mut exact, mut inexact): (Vec<_>, Vec<_>) = plans.into_iter().partition(|plan| {
+            read_back
+                .get(&plan.written.ordinal)
+                .is_some_and(|written| written.node.to_value() == plan.expected)
+        });
+        if inexact.is_empty() && is_intact {
+            let mended = exact
+                .iter()
+                .flat_map(|plan| plan.draft.reports().map(|report| about(plan.written, &report)))
+                .collect();
+            drop(again);
+            return Some(Fixed { text, mended });
+        }
+        if inexact.is_empty() {
+            inexact.append(&mut exact);
+        }
+        inexact.into_iter().for_each(|plan| decline(plan.written, Inexact::Form));
+        plans = exact;
+    }
+    None
 }
 
 /// One item of a list once it is edited.
@@ -65,7 +79,7 @@ enum Cell<'a> {
     New(&'a Entry),
 }
 
-fn splices(text: &str, written: &Written<'_>, draft: &Draft<'_>) -> Result<Vec<Splice>, Inexact> {
+fn splices_for(text: &str, written: &Written<'_>, draft: &Draft<'_>) -> Result<Vec<Splice>, Inexact> {
     // Each edit counts from the list as the one before left it, while the text is edited all at once.
     let mut lists = BTreeMap::<(Slot, List), Vec<Cell<'_>>>::new();
     for edit in draft.edits() {

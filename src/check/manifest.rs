@@ -20,6 +20,8 @@ const UNRENDERED: &str =
 pub struct Written<'t> {
     pub workload: Workload,
     pub node: Rc<Node<'t>>,
+    /// Its place among the workloads of its file.
+    pub ordinal: usize,
     /// The list that it is an item of is shared through an anchor.
     is_shared: bool,
 }
@@ -95,8 +97,14 @@ impl<'t> Manifest<'t> {
         } else if let Some((version, kind)) = own.or(implied) {
             let group = version.split_once('/').map_or("", |(group, _)| group);
             let taken = match (group, Kind::from_name(kind)) {
-                ("apps" | "extensions", Some(kind)) => workload(node, kind)
-                    .map(|workload| self.workloads.push(Written { workload, node: node.clone(), is_shared })),
+                ("apps" | "extensions", Some(kind)) => workload(node, kind).map(|workload| {
+                    self.workloads.push(Written {
+                        workload,
+                        node: node.clone(),
+                        ordinal: self.workloads.len(),
+                        is_shared,
+                    })
+                }),
                 _ if is_mistyped_workload(group, kind) => Err((
                     node.span.start,
                     "a workload needs apiVersion apps/v1, and kind Deployment or StatefulSet".into(),
@@ -139,7 +147,12 @@ fn workload(node: &Node<'_>, kind: Kind) -> Result<Workload, Flaw> {
 
 fn context(node: &Node<'_>, group: &str, kind: &str) -> Result<Option<Context>, Flaw> {
     Ok(Some(match (group, kind) {
-        ("", "ConfigMap") => Context::ConfigMap(typed(node, "/metadata")?, typed(node, "")?),
+        ("", "ConfigMap") => Context::ConfigMap(typed(node, "/metadata")?, {
+            // The parser's own words would quote the value.
+            typed(node, "").map_err(|(offset, _)| {
+                (offset, "a ConfigMap's data are strings; put this in quotes".into())
+            })?
+        }),
         ("", "ServiceAccount") => Context::Account(typed(node, "/metadata")?),
         // A kustomize patch has only some of the fields, and says nothing that can be relied on.
         ("autoscaling", "HorizontalPodAutoscaler") => {

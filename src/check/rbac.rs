@@ -19,7 +19,7 @@ pub struct Role {
     aggregation_rule: Option<serde::de::IgnoredAny>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, PartialEq, Eq, Hash, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Rule {
     api_groups: Option<Vec<Option<String>>>,
@@ -42,16 +42,22 @@ pub struct Binding {
 struct Reference {
     kind: String,
     name: String,
+    #[serde(deserialize_with = "null_as_default")]
+    namespace: String,
 }
 
-/// Namespaces are left out, as charts leave them to the installer. That can hide a fault, but never invents one.
+/// A kind and a name. Roles that share both are taken together, which can hide a fault but never invents one.
+type RoleId = (String, String);
+
+const ANY_NAMESPACE: &str = "*";
+
 #[derive(Default)]
 pub struct Rbac {
     accounts: HashSet<String>,
-    /// By kind and name.
-    roles: HashMap<(String, String), Vec<Role>>,
-    /// The roles of each subject, by the subject's name.
-    granted: HashMap<String, HashSet<(String, String)>>,
+    lease_rules: HashMap<RoleId, HashSet<Rule>>,
+    aggregated: HashSet<RoleId>,
+    /// The roles of each subject, by its namespace and name.
+    granted: HashMap<(String, String), HashSet<RoleId>>,
 }
 
 impl Rbac {
@@ -60,31 +66,44 @@ impl Rbac {
     }
 
     pub fn add_role(&mut self, role: Role) {
-        self.roles.entry((role.kind.clone(), role.metadata.name.clone())).or_default().push(role);
+        let id = (role.kind, role.metadata.name);
+        self.aggregated.extend(role.aggregation_rule.map(|_| id.clone()));
+        let is_about_leases = |rule: &Rule| {
+            covers(&rule.api_groups, "coordination.k8s.io") && covers(&rule.resources, "leases")
+        };
+        self.lease_rules.entry(id).or_default().extend(role.rules.into_iter().filter(is_about_leases));
     }
 
     pub fn add_binding(&mut self, Binding { role_ref, subjects }: Binding) {
         for subject in subjects {
-            self.granted
-                .entry(subject.name)
-                .or_default()
-                .insert((role_ref.kind.clone(), role_ref.name.clone()));
+            for namespace in [subject.namespace, ANY_NAMESPACE.into()] {
+                self.granted
+                    .entry((namespace, subject.name.clone()))
+                    .or_default()
+                    .insert((role_ref.kind.clone(), role_ref.name.clone()));
+            }
         }
     }
 
     /// Forbidden only where the bundle makes the account, binds roles to it, and holds every one of them.
     pub fn lease_access(&self, query: &AccessQuery) -> Access {
-        let names = query.groups().into_iter().chain([query.user(), query.service_account.clone()]);
-        let bound: Vec<_> =
-            names.filter_map(|name| self.granted.get(&name)).flatten().map(|id| self.roles.get(id)).collect();
-        let roles = || bound.iter().flatten().copied().flatten();
+        let namespace = if query.namespace.is_empty() { ANY_NAMESPACE } else { &query.namespace };
+        let accounts = [namespace, ""].map(|namespace| (namespace.to_owned(), query.service_account.clone()));
+        let subjects = query
+            .groups()
+            .into_iter()
+            .chain([query.user()])
+            .map(|name| (ANY_NAMESPACE.to_owned(), name))
+            .chain(accounts);
+        let roles: Vec<_> = subjects.filter_map(|subject| self.granted.get(&subject)).flatten().collect();
         let is_whole = self.accounts.contains(&query.service_account)
-            && !bound.is_empty()
-            && bound.iter().all(Option::is_some)
-            && roles().all(|role| role.aggregation_rule.is_none());
+            && !roles.is_empty()
+            && roles
+                .iter()
+                .all(|role| self.lease_rules.contains_key(role) && !self.aggregated.contains(role));
         query.conclude(AccessQuery::VERBS.map(|verb| {
-            let is_allowed =
-                roles().flat_map(|role| &role.rules).any(|rule| rule.allows(verb, query.name_for(verb)));
+            let mut rules = roles.iter().filter_map(|role| self.lease_rules.get(role)).flatten();
+            let is_allowed = rules.any(|rule| rule.allows(verb, query.name_for(verb)));
             (is_allowed || is_whole).then_some(is_allowed)
         }))
     }
@@ -92,13 +111,12 @@ impl Rbac {
 
 impl Rule {
     fn allows(&self, verb: &str, name: Option<&str>) -> bool {
-        let covers = |list: &Option<Vec<Option<String>>>, wanted| {
-            list.iter().flatten().flatten().any(|item| item == wanted || item == "*")
-        };
-        covers(&self.api_groups, "coordination.k8s.io")
-            && covers(&self.resources, "leases")
-            && covers(&self.verbs, verb)
-            && (self.resource_names.is_empty()
-                || self.resource_names.iter().flatten().any(|named| Some(named.as_str()) == name))
+        let names = &self.resource_names;
+        covers(&self.verbs, verb)
+            && (names.is_empty() || names.iter().flatten().any(|named| Some(named.as_str()) == name))
     }
+}
+
+fn covers(list: &Option<Vec<Option<String>>>, wanted: &str) -> bool {
+    list.iter().flatten().flatten().any(|item| item == wanted || item == "*")
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::{facts::NoFacts, finding::Severity, report, testing::*};
 
-const HEAD: &str = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec:\n  template:\n    spec:\n      containers:\n";
+const HEAD: &str = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec:\n  selector: {matchLabels: {a: b}}\n  template:\n    spec:\n      containers:\n";
 const GPU: &str = "- name: m\n  image: nvidia/gpu-operator:v25.3.0\n";
 const KEDA: &str = "- name: m\n  image: kedacore/keda:2.16.0\n  args: [--leader-elect]\n";
 
@@ -112,9 +112,9 @@ fn a_problem_has_its_line_and_hides_no_other_document() {
         ("a: 1\nb: [\n", 2, "unclosed bracket"),
         ("kind: Service\nmetadata:\n  name: {{ .Release.Name }}\n", 3, "unrendered template"),
         ("a: 1\n{{- if .Values.on }}\nkind: Deployment\n{{- end }}\n", 2, "unrendered template"),
-        (&with_containers("- image: \"{{ .Values.image }}\"\n"), 8, "unrendered template"),
-        (&with_containers("- name: m\n  args:\n  - --port\n  - 80\n"), 11, "put it in quotes"),
-        (&HEAD.replace("spec:\n  t", "spec:\n  replicas: two\n  t"), 5, "spec.replicas"),
+        (&with_containers("- image: \"{{ .Values.image }}\"\n"), 9, "unrendered template"),
+        (&with_containers("- name: m\n  args:\n  - --port\n  - 80\n"), 12, "put it in quotes"),
+        (&HEAD.replace("  selector", "  replicas: two\n  selector"), 5, "spec.replicas"),
     ];
     for (broken, line, cause) in cases {
         let report = judged(&format!("{broken}---\n{}", with_containers(GPU))).report;
@@ -188,4 +188,23 @@ fn each_format() {
     let report =
         judged(&with_containers(&format!("{GPU}  args: [--leader-lease-renew-deadline=5s]\n"))).report;
     insta::assert_snapshot!("kustomize", report::kustomize::render(&report).unwrap());
+}
+
+#[test]
+fn a_kustomize_patch_is_neither_judged_nor_fixed() {
+    let judged = judged(&gpu_operator().command("").set("/spec/selector", json!(null)).0.to_string());
+    assert!(
+        judged.report.workloads.is_empty()
+            && judged.fixed[0].is_none()
+            && judged.declined[0].message.contains("patch")
+    );
+}
+
+#[test]
+fn one_workload_that_cannot_be_fixed_exactly_holds_no_other_back() {
+    let (plain, kept_blanks) =
+        (with_containers(GPU), with_containers(&format!("{GPU}  args:\n  - |+\n    --note=a\n\n")));
+    let judged = judged(&format!("{plain}---\n\u{feff}{}", kept_blanks.replace("name: a}", "name: b}")));
+    let text = &judged.fixed[0].as_ref().unwrap().text;
+    assert!(text.matches("--leader-elect=true").count() == 1 && judged.declined.len() == 1);
 }

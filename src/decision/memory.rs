@@ -5,25 +5,23 @@ use serde_json::json;
 
 use crate::{
     terms::own_annotations,
-    workload::{Action, Edit, PATCHED, Workload},
+    workload::{Edit, Entry, PATCHED, Workload},
 };
 
 /// The edits that give `sent` the stored template back, if it lacks nothing but edits of ours.
 pub fn restoration(sent: &Workload, stored: &Workload) -> Option<Vec<Edit>> {
-    let missing = stored.patched.entries().iter().filter(|entry| entry.locate(sent.template.pod()).is_none());
-    let mut edits = missing
-        .map(|entry| {
-            let (slot, index) = entry.locate(stored.template.pod())?;
-            let action = if entry.replaced.is_some() { Action::Replace } else { Action::Insert };
-            Some(Edit { slot, index, action, entry: entry.clone() })
-        })
-        .collect::<Option<Vec<_>>>()?;
-    let is_same = !edits.is_empty()
-        && own_annotations(&sent.metadata.annotations).eq(own_annotations(&stored.metadata.annotations))
-        && sent.template == stored.template_without(|entry| edits.iter().any(|edit| edit.entry == *entry))?;
-    // In this order each index is right by the time it is used.
-    edits.sort_by_key(|edit| edit.index);
-    is_same.then_some(edits)
+    if sent.template == stored.template
+        || own_annotations(&sent.metadata.annotations).ne(own_annotations(&stored.metadata.annotations))
+    {
+        return None;
+    }
+    // A merge keeps the variables that we added, so only some edits may be missing. And the user may have written
+    // the very item that we wrote, so all may be missing even where one seems to stand.
+    let is_missing = |entry: &Entry| entry.locate(sent.template.pod()).is_none();
+    let attempts: [&dyn Fn(&Entry) -> bool; 2] = [&is_missing, &|_| true];
+    let undone =
+        attempts.into_iter().find(|undo| stored.template_without(undo).as_ref() == Some(&sent.template))?;
+    stored.edits_to_redo(undone)
 }
 
 /// The operation that brings the annotation in line with the edits that stand.

@@ -6,14 +6,14 @@ use std::{
 };
 
 use super::{
-    argv::{Argv, letters},
+    argv::{Argv, Word, letters},
     image::Image,
     launch::Launch,
     profile::Profile,
 };
 use crate::{
     text::{closest, quoted},
-    workload::Role,
+    workload::{Container, Role},
 };
 
 /// Each built-in profile's file name and text.
@@ -108,25 +108,41 @@ fn election_flags(profile: &Profile) -> impl Iterator<Item = (Vec<u8>, Option<Ro
 
 impl Profile {
     /// Whether a container of one of this profile's images runs this program.
-    pub(super) fn recognises(&self, launch: &Launch<'_>) -> bool {
+    pub(super) fn recognises(&self, launch: &Launch<'_>, container: &Container) -> bool {
         let rule = &self.r#match;
         let is_named =
-            launch.starts_with_any(&rule.commands) || (launch.names_program && rule.commands.is_empty());
-        if !is_named && (launch.names_program || rule.entrypoint == Some(false)) {
+            match container.env.iter().rfind(|variable| Some(&variable.name) == rule.command_env.as_ref()) {
+                Some(variable) if !rule.commands.contains(&variable.value) => return false,
+                Some(_) => !launch.words.is_empty(),
+                None => {
+                    launch.starts_with_any(&rule.commands)
+                        || (launch.names_program && rule.commands.is_empty())
+                }
+            };
+        // A path where an entrypoint's first argument would be is most likely another program of the image.
+        let names_another = launch.start_of_arguments(&[]) > 0;
+        if !is_named && (names_another || rule.entrypoint == Some(false)) {
             return false;
         }
         let words = launch.words.get(usize::from(is_named)..).unwrap_or_default();
         let argv = Argv::parse(words, self.parser, |name| self.arity(name));
-        // A path where an entrypoint's first argument would be is most likely another program of the image.
-        let starts_another = !is_named && words.first().is_some_and(|word| word.text.starts_with('/'));
-        let subcommand =
-            argv.positionals.iter().take(rule.subcommand.len() + usize::from(self.parser.has_subcommands()));
-        !starts_another
-            && subcommand.eq(&rule.subcommand)
-            && !words.iter().any(|word| rule.other_subcommands.iter().any(|other| *other == word.text))
+        let positionals = || argv.positionals.iter().filter(|word| !word.is_empty() && !word.contains('$'));
+        let is_selected = match positionals().next() {
+            Some(_) => positionals()
+                .take(rule.subcommand.len() + usize::from(self.parser.has_subcommands()))
+                .eq(&rule.subcommand),
+            // A switch that we do not know may have been taken to own the subcommand.
+            None => rule.subcommand.iter().all(|wanted| words.iter().any(|word| word.text == *wanted)),
+        };
+        is_selected
+            && !self.is_another_subcommand(words)
             && rule
                 .flag
                 .as_ref()
                 .is_none_or(|needed| argv.flags.iter().any(|flag| self.same_flag(flag.name, needed)))
+    }
+
+    pub(super) fn is_another_subcommand(&self, words: &[Word<'_>]) -> bool {
+        words.iter().any(|word| self.r#match.other_subcommands.iter().any(|other| *other == word.text))
     }
 }

@@ -66,9 +66,13 @@ impl<'a> Identifier<'a> {
             Some(PerContainer::Unnamed(profile)) => meant_container(pod, profile),
             _ => None,
         };
-        let known =
-            pod.containers().filter(|(_, c)| catalogue.for_image(&Image::parse(&c.image)).next().is_some());
-        let has_several_programs = hints.version.is_some() && known.count() > 1;
+        let is_known = |container: &Container| {
+            meant.is_some_and(|meant| meant.name == container.name)
+                || matches!(&hints.profile, Some(PerContainer::Named(profiles)) if named(profiles, container).is_some())
+                || catalogue.for_image(&Image::parse(&container.image)).next().is_some()
+        };
+        let has_several_programs =
+            hints.version.is_some() && pod.containers().filter(|(_, c)| is_known(c)).count() > 1;
         Self { workload, hints, catalogue, meant, has_several_programs }
     }
 
@@ -84,7 +88,8 @@ impl<'a> Identifier<'a> {
         };
         let mut candidates = self.catalogue.for_image(&image).peekable();
         let launch = candidates.peek().and_then(|_| Launch::of(container));
-        let recognised = launch.and_then(|launch| candidates.find(|profile| profile.recognises(&launch)));
+        let recognised =
+            launch.and_then(|launch| candidates.find(|profile| profile.recognises(&launch, container)));
         let profile =
             if self.hints.yield_to_image { recognised.or(annotated) } else { annotated.or(recognised) }?;
 

@@ -19,7 +19,7 @@ pub struct Launch<'a> {
     pub in_script: bool,
 }
 
-pub fn base_name(path: &str) -> &str {
+fn base_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
@@ -49,6 +49,24 @@ impl<'a> Launch<'a> {
     pub fn starts_with_any(&self, programs: &[impl AsRef<str>]) -> bool {
         let first = self.words.first().map(|word| base_name(&word.text));
         programs.iter().any(|program| Some(program.as_ref()) == first)
+    }
+
+    /// Where the program's own words begin: after its name, which may stand behind a wrapper that we do not know.
+    pub fn start_of_arguments(&self, commands: &[String]) -> usize {
+        let is_path = |word: &Word<'_>| word.text.starts_with('/') || word.text.starts_with("./");
+        let is_program = |word: &Word<'_>| commands.iter().any(|command| command == base_name(&word.text));
+        if self.starts_with_any(commands) {
+            return 1;
+        }
+        // A flag's value may end in the program's name too.
+        let wrapped = self.words.array_windows().position(|[before, word]| {
+            (before.text == "--" && (is_path(word) || is_program(word)))
+                || (!before.text.starts_with('-') && is_program(word) && is_path(word))
+        });
+        wrapped.map_or_else(
+            || usize::from(self.names_program || self.words.first().is_some_and(is_path)),
+            |index| index + 2,
+        )
     }
 
     fn skip_launcher(&mut self) -> Option<()> {

@@ -13,6 +13,8 @@ pub struct Lock {
     pub buckets: Setting<u32>,
     /// The settings that alter the name, where they are known. They are not election settings: never quote them.
     pub variant: Option<Vec<String>>,
+    /// With a generic profile or none, a default is only the usual value.
+    pub(super) has_sure_defaults: bool,
 }
 
 /// How one lock differs from another.
@@ -46,10 +48,11 @@ impl Lock {
             a == b || OBJECT_KINDS.iter().any(|kind| a.contains(kind) && b.contains(kind))
         };
         let varies = matches!((&old.variant, &self.variant), (Some(old), Some(new)) if old != new);
-        changed("name", &old.name, &self.name, String::eq)
-            .or_else(|| changed("namespace", &old.namespace, &self.namespace, String::eq))
-            .or_else(|| changed("type", &old.kind, &self.kind, share_an_object))
-            .or_else(|| changed("number of buckets", &old.buckets, &self.buckets, u32::eq))
+        let locks = [old, self];
+        changed("name", locks, |lock| &lock.name, String::eq)
+            .or_else(|| changed("namespace", locks, |lock| &lock.namespace, String::eq))
+            .or_else(|| changed("type", locks, |lock| &lock.kind, share_an_object))
+            .or_else(|| changed("number of buckets", locks, |lock| &lock.buckets, u32::eq))
             .or_else(|| {
                 let description = "a setting changes from which the lock's name is derived".into();
                 varies.then_some(Change { description, origin: Origin::Default })
@@ -59,22 +62,22 @@ impl Lock {
 
 fn changed<T: ToString>(
     what: &str,
-    old: &Setting<T>,
-    new: &Setting<T>,
+    locks: [&Lock; 2],
+    part: impl Fn(&Lock) -> &Setting<T>,
     same: impl Fn(&T, &T) -> bool,
 ) -> Option<Change> {
-    let (before, after) = (old.value.as_ref()?, new.value.as_ref()?);
-    if same(before, after) {
+    let [old, new] = locks.map(|lock| {
+        Some(part(lock)).filter(|setting| lock.has_sure_defaults || setting.origin != Origin::Default)
+    });
+    let (old, new) = (old?, new?);
+    if same(old.value.as_ref()?, new.value.as_ref()?) {
         return None;
     }
-    let description = if old.origin == Origin::Fetched || new.origin == Origin::Fetched {
-        format!("the lock's {what} changes")
-    } else {
-        format!(
-            "the lock's {what} changes from {} to {}",
-            quoted(&before.to_string()),
-            quoted(&after.to_string())
-        )
+    let description = match [old, new].map(Setting::quotable) {
+        [Some(before), Some(after)] => {
+            format!("the lock's {what} changes from {} to {}", quoted(&before), quoted(&after))
+        }
+        _ => format!("the lock's {what} changes"),
     };
     Some(Change { description, origin: new.origin })
 }

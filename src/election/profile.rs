@@ -91,6 +91,8 @@ pub struct Profile {
     pub readiness_needs_leadership: bool,
     /// HTTP paths that a standby does pass, where readiness otherwise needs leadership.
     pub standby_probe_paths: Vec<String>,
+    /// Likewise ports, by name or number.
+    pub standby_probe_ports: Vec<String>,
 }
 
 /// The releases that a profile describes.
@@ -115,6 +117,8 @@ pub struct Match {
     pub images: Vec<String>,
     /// The base names under which it is started. With any other `command` a container is not this program.
     pub commands: Vec<String>,
+    /// A variable that, where it is set, chooses the program in place of the command's name.
+    pub command_env: Option<String>,
     /// False where the image runs something else unless the container names the program.
     pub entrypoint: Option<bool>,
     /// The leading words that select it.

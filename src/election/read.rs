@@ -66,6 +66,9 @@ fn read_container(
         Some(launch) => arguments(launch, &profile, &env),
         None => vec![Word { text: Cow::Borrowed(""), form: Form::Opaque((List::Command, 0)) }],
     };
+    if profile.is_another_subcommand(&words) {
+        return None;
+    }
     let mut argv = Argv::parse(&words, profile.parser, |name| profile.arity(name));
     if profile.is_fallback() {
         // Otherwise the first spelling in the list would be unknown, and hide one that is written after it.
@@ -124,7 +127,7 @@ fn read_container(
 
 /// The words after the program's name. One that may turn into a flag is expanded now.
 fn arguments<'a>(launch: Launch<'a>, profile: &Profile, env: &Environment<'_>) -> Vec<Word<'a>> {
-    let is_named = launch.names_program || launch.starts_with_any(&profile.r#match.commands);
+    let start = launch.start_of_arguments(&profile.r#match.commands);
     let expand = |word: Word<'a>| {
         let at = word.position();
         let name = word.text.split('=').next().unwrap_or_default();
@@ -145,7 +148,7 @@ fn arguments<'a>(launch: Launch<'a>, profile: &Profile, env: &Environment<'_>) -
             None => Some(Word { form: Form::Opaque(at), ..word }),
         }
     };
-    launch.words.into_iter().skip(usize::from(is_named)).filter_map(expand).collect()
+    launch.words.into_iter().skip(start).filter_map(expand).collect()
 }
 
 fn place_for_flag(
@@ -221,6 +224,7 @@ fn lock(reader: &Reader<'_>) -> Lock {
         kind,
         buckets: reader.read(&profile.buckets, None),
         variant: variant.collect(),
+        has_sure_defaults: !profile.r#match.images.is_empty(),
     }
 }
 
@@ -237,7 +241,8 @@ fn flag_faults(reader: &Reader<'_>, catalogue: &Catalogue) -> Vec<Fault> {
             (_, Some(entry)) => Origin::Ours { at, replaced: entry.replaced.is_some() },
             _ => Origin::Written(at),
         };
-        Fault { kind, name: flag.name.to_owned(), origin, certain }
+        let name = if origin == Origin::Fetched { "(from a ConfigMap)" } else { flag.name };
+        Fault { kind, name: name.to_owned(), origin, certain }
     };
     let mut faults = Vec::new();
     for flag in &reader.argv.flags {

@@ -123,10 +123,13 @@ impl Reader<'_> {
 
     fn parse<T: SettingValue>(&self, found: &Found, spelling: &Spelling) -> Option<T> {
         let value = T::parse(&found.text, spelling);
+        // A flag that lacks its value swallows the next, which is no election setting.
+        let is_quotable =
+            matches!(found.handle, Ok(_) | Err(Obstacle::Script)) && !found.text.starts_with('-');
         if value.is_none() {
             self.faults.borrow_mut().push(Fault {
                 kind: FaultKind::BadValue {
-                    text: matches!(found.handle, Ok(_) | Err(Obstacle::Script)).then(|| found.text.clone()),
+                    text: is_quotable.then(|| found.text.clone()),
                     expected: T::expected(spelling.syntax),
                     ignored: spelling.lenient,
                 },
@@ -164,11 +167,9 @@ impl Reader<'_> {
     }
 
     fn flags_are_replaced(&self) -> bool {
-        let replacing =
+        let mut replacing =
             self.profile.config.iter().filter(|config| config.replaces_flags).filter_map(Config::flag);
-        replacing
-            .into_iter()
-            .any(|name| self.argv.flags.iter().any(|flag| self.profile.same_flag(flag.name, name)))
+        replacing.any(|name| !matches!(self.last_flag(name), Lookup::Absent))
     }
 
     /// Each occurrence whose value is known; unknown unless the last is one of them.
@@ -289,8 +290,9 @@ impl Reader<'_> {
     fn load(&self, config: &Config) -> Lookup<Document> {
         // The parser's complaint would quote the text, so it is dropped.
         let parse = |text: &str, origin| {
-            serde_saphyr::from_str(text)
-                .map_or(Lookup::Unknown, |root| Lookup::Found(Document { root, origin }))
+            let documents = serde_saphyr::from_multiple(text).map_or(Lookup::Unknown, Lookup::Found);
+            documents
+                .map(|all: Vec<Value>| Document { root: all.into_iter().next().unwrap_or_default(), origin })
         };
         if let Some(flag) = &config.inline {
             return self.last_flag(flag).and_then(|found| parse(&found.text, found.origin));

@@ -42,6 +42,14 @@ pub struct Setting<T> {
     pub handle: Result<Handle, Obstacle>,
 }
 
+impl<T: ToString> Setting<T> {
+    /// The value, unless it is a ConfigMap's text, or the next flag swallowed by one that lacks its value.
+    pub fn quotable(&self) -> Option<String> {
+        let text = self.value.as_ref().filter(|_| self.origin != Origin::Fetched)?.to_string();
+        (!text.starts_with('-')).then_some(text)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Spelt {
     pub name: String,

@@ -34,6 +34,8 @@ pub enum Syntax {
     /// Go's `strconv.ParseBool` or `time.ParseDuration`.
     #[default]
     Go,
+    /// Go's `strconv.ParseBool`, with anything that it refuses taken as false.
+    GoOrFalse,
     /// true, 1, yes, false, 0 or no, in any case.
     Kong,
     /// Exactly true or false.
@@ -130,7 +132,8 @@ pub trait SettingValue: Sized + Clone + PartialEq {
 }
 
 impl SettingValue for bool {
-    const SYNTAXES: &[Syntax] = &[Syntax::Go, Syntax::Kong, Syntax::Literal, Syntax::AnyCase];
+    const SYNTAXES: &[Syntax] =
+        &[Syntax::Go, Syntax::GoOrFalse, Syntax::Kong, Syntax::Literal, Syntax::AnyCase];
 
     fn parse(text: &str, spelling: &Spelling) -> Option<Self> {
         if let Some(word) = &spelling.lists {
@@ -138,10 +141,11 @@ impl SettingValue for bool {
         }
         let value = match (spelling.syntax, text, text.to_ascii_lowercase().as_str()) {
             (_, "true", _)
-            | (Syntax::Go, "1" | "t" | "T" | "TRUE" | "True", _)
+            | (Syntax::Go | Syntax::GoOrFalse, "1" | "t" | "T" | "TRUE" | "True", _)
             | (Syntax::AnyCase, _, "true")
             | (Syntax::Kong, _, "true" | "1" | "yes") => true,
             (_, "false", _)
+            | (Syntax::GoOrFalse, ..)
             | (Syntax::Go, "0" | "f" | "F" | "FALSE" | "False", _)
             | (Syntax::AnyCase, _, "false")
             | (Syntax::Kong, _, "false" | "0" | "no") => false,

@@ -34,6 +34,8 @@ pub fn draft(text: &str, name: Option<&str>, image: Option<&str>, catalogue: &Ca
     lines.push(format!("parser: {}", help.parser));
 
     let mut flags: Vec<_> = help.flags.iter().filter(|flag| is_about_election(flag)).collect();
+    // Where two flags could be the same setting, the one that other programs have too is the likelier.
+    flags.sort_by_key(|flag| catalogue.election_flag(&flag.name).is_none());
     let mut take = |fits: &dyn Fn(&Flag) -> bool| {
         flags.iter().position(|flag| fits(flag)).map(|index| flags.remove(index))
     };

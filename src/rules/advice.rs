@@ -43,13 +43,12 @@ impl Finding {
     pub(super) fn advise_lease_access(self, workload: &Workload, controller: &Controller) -> Self {
         let account = workload.template.pod().service_account();
         let advice = format!("let service account {} get, create and update its Lease", quoted(account));
-        let namespace = &controller.lock.namespace;
-        let Some(lease_namespace) =
-            namespace.value.as_ref().filter(|name| namespace.origin != Origin::Fetched && !name.is_empty())
+        let Some(lease_namespace) = controller.lock.namespace.quotable().filter(|name| !name.is_empty())
         else {
             return self.advise(advice);
         };
-        let (role, lease_namespace) = (shell_word(&format!("{account}-leases")), shell_word(lease_namespace));
+        let (role, lease_namespace) =
+            (shell_word(&format!("{account}-leases")), shell_word(&lease_namespace));
         let subject = shell_word(&format!("{}:{account}", workload.namespace()));
         self.advise_command(
             advice,

@@ -33,6 +33,13 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
     let mut finding =
         RULE.finding(format!("{invalid}, so the program would crash at start or let two pods lead"));
 
+    // With a switch whose value is not known, the timings may never be used.
+    if controller.election == Election::Unknown
+        && (controller.switch.spelt.is_some() || !controller.profile.is_fallback())
+    {
+        finding = finding.at_most(Severity::Warning);
+    }
+
     let settings = controller.timing_settings();
     if let Some((_, written)) = settings.iter().find(|(_, setting)| setting.origin.position().is_some()) {
         finding = finding.at_setting(controller, written.origin);

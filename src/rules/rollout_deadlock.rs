@@ -28,9 +28,10 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
         return None;
     }
     let probe = workload.template.pod().container(controller.slot)?.readiness_probe.as_ref()?;
-    let path = probe.http_get.as_ref().and_then(|get| get.path.as_ref());
+    let standby_passes = probe.path().is_some_and(|path| profile.standby_probe_paths.contains(&path))
+        || probe.port().is_some_and(|port| profile.standby_probe_ports.contains(&port));
     let may_stop_all = workload.strategy.max_unavailable(workload.replicas)? >= workload.replicas.into();
-    if may_stop_all || path.is_some_and(|path| profile.standby_probe_paths.contains(path)) {
+    if may_stop_all || standby_passes {
         return None;
     }
     let finding =

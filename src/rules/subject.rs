@@ -117,8 +117,11 @@ impl<'a> Subject<'a> {
         old.map(|revision| self.read_earlier(&revision.workload)).collect()
     }
 
-    /// A profile annotation that is only now added was as true of the earlier templates.
+    /// What an annotation now says of a template was as true before, and so was a profile that is only now named.
     fn read_earlier(&self, earlier: &Workload) -> Vec<Controller> {
+        if earlier.template == self.workload.template {
+            return self.controllers.clone();
+        }
         let mut hints = Terms::new(self.terms.policy, self.catalogue, earlier, &[]).hints;
         hints.profile = hints.profile.or_else(|| self.terms.hints.profile.clone());
         election::read(earlier, &hints, self.catalogue, self.facts)

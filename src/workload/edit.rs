@@ -105,6 +105,25 @@ impl Workload {
         }
         Some(template)
     }
+
+    /// The edits that lead back from [`Self::template_without`].
+    pub fn edits_to_redo(&self, undone: impl Fn(&Entry) -> bool) -> Option<Vec<Edit>> {
+        let edit = |entry: &Entry| {
+            let (slot, index) = entry.locate(self.template.pod())?;
+            let action = if entry.replaced.is_some() { Action::Replace } else { Action::Insert };
+            Some(Edit { slot, index, action, entry: entry.clone() })
+        };
+        let mut edits = self
+            .patched
+            .entries()
+            .iter()
+            .filter(|entry| undone(entry))
+            .map(edit)
+            .collect::<Option<Vec<_>>>()?;
+        // In this order each index is right by the time it is used.
+        edits.sort_by_key(|edit| edit.index);
+        Some(edits)
+    }
 }
 
 fn revert(container: &mut Value, entry: &Entry, index: usize) -> Option<()> {

@@ -1,5 +1,6 @@
 //! The pod template: the raw JSON that is compared and patched, and a typed view that is read.
 
+use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -8,6 +9,10 @@ pub fn null_as_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>
     from: D,
 ) -> Result<T, D::Error> {
     Ok(Option::deserialize(from)?.unwrap_or_default())
+}
+
+fn words<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    Ok(null_as_default::<_, Vec<Option<String>>>(from)?.into_iter().map(Option::unwrap_or_default).collect())
 }
 
 /// A pod template. Two are equal when the workload's controller would start no rollout between them.
@@ -128,9 +133,9 @@ pub struct Container {
     pub name: String,
     #[serde(deserialize_with = "null_as_default")]
     pub image: String,
-    #[serde(deserialize_with = "null_as_default")]
+    #[serde(deserialize_with = "words")]
     pub command: Vec<String>,
-    #[serde(deserialize_with = "null_as_default")]
+    #[serde(deserialize_with = "words")]
     pub args: Vec<String>,
     #[serde(deserialize_with = "null_as_default")]
     pub env: Vec<EnvVar>,
@@ -223,11 +228,26 @@ pub struct Projected {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Probe {
-    pub http_get: Option<HttpGet>,
+    http_get: Option<Endpoint>,
+    tcp_socket: Option<Endpoint>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
-pub struct HttpGet {
-    pub path: Option<String>,
+struct Endpoint {
+    path: Option<String>,
+    port: Option<IntOrString>,
+}
+
+impl Probe {
+    pub fn path(&self) -> Option<String> {
+        Some(format!("/{}", self.http_get.as_ref()?.path.as_ref()?.trim_start_matches('/')))
+    }
+
+    pub fn port(&self) -> Option<String> {
+        Some(match self.http_get.as_ref().or(self.tcp_socket.as_ref())?.port.as_ref()? {
+            IntOrString::Int(number) => number.to_string(),
+            IntOrString::String(name) => name.clone(),
+        })
+    }
 }

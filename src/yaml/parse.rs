@@ -27,7 +27,7 @@ pub struct Document<'t> {
 
 /// The documents of a text. After a broken one, reading goes on at the next.
 pub fn documents(text: &str) -> impl Iterator<Item = Result<Document<'_>, Broken>> {
-    let mut stretches = json_values(text).unwrap_or_else(|| std::iter::once(0..text.len()).collect());
+    let mut stretches = json_values(text).unwrap_or_else(|| joined_files(text));
     stretches.reverse();
     let (mut current, mut expansion) = (None::<Stretch<'_>>, 0);
     std::iter::from_fn(move || {
@@ -41,15 +41,23 @@ pub fn documents(text: &str) -> impl Iterator<Item = Result<Document<'_>, Broken
                 Ok(None) => current = None,
                 Err(broken) => {
                     let resume = next_separator(text, broken.offset.max(stretch.range.start + 1));
-                    stretches.extend(
-                        resume.filter(|_| expansion <= MOST_EXPANSION).map(|start| start..text.len()),
-                    );
+                    let resume =
+                        resume.filter(|start| expansion <= MOST_EXPANSION && *start < stretch.range.end);
+                    stretches.extend(resume.map(|start| start..stretch.range.end));
                     current = None;
                     return Some(Err(broken));
                 }
             }
         }
     })
+}
+
+/// Files from Windows that are joined with `cat` each bring their byte order mark.
+fn joined_files(text: &str) -> Vec<Range<usize>> {
+    const MARK: &str = "\n\u{feff}";
+    let cuts: Vec<_> = text.match_indices(MARK).map(|(index, _)| index).collect();
+    let starts = [0].into_iter().chain(cuts.iter().map(|cut| cut + MARK.len()));
+    starts.zip(cuts.iter().map(|cut| cut + 1).chain([text.len()])).map(|(start, end)| start..end).collect()
 }
 
 /// kubectl takes JSON objects one after another, which is not YAML.

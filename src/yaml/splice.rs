@@ -26,7 +26,8 @@ pub enum Item<'a> {
     Variable { name: &'a str, value: &'a str },
 }
 
-pub fn apply(text: &str, mut splices: Vec<Splice>) -> Option<String> {
+pub fn apply<'s>(text: &str, splices: impl Iterator<Item = &'s Splice>) -> Option<String> {
+    let mut splices: Vec<_> = splices.collect();
     splices.sort_by_key(|splice| splice.range.start);
     let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
     for splice in splices {
@@ -159,11 +160,11 @@ impl<'t> Editor<'t> {
 
     /// A new line for an item that follows one that has a line of its own.
     fn flow_separator(&self, neighbour: usize) -> String {
-        match self.line_up_to(neighbour) {
-            indentation if indentation.trim().is_empty() => {
-                format!(",{}{indentation}", self.new_line(0, neighbour))
-            }
-            _ => ", ".into(),
+        let before = self.text.get(..neighbour).unwrap_or_default();
+        if before.trim_end_matches([' ', '\t']).ends_with(['\n', '\r']) {
+            format!(",{}{}", self.new_line(0, neighbour), self.line_up_to(neighbour))
+        } else {
+            ", ".into()
         }
     }
 

@@ -3,7 +3,9 @@
 use serde_json::json;
 
 use crate::{
-    election::{BUILT_IN, Certainty, Controller, Duration, Election, Profile, Source, Spelling, Version},
+    election::{
+        BUILT_IN, Certainty, Controller, Duration, Election, Profile, Source, Spelling, Syntax, Version,
+    },
     finding::RuleId,
     testing::*,
     workload::Role,
@@ -72,7 +74,11 @@ fn every_spelling_is_read(profile: &Profile) {
                 Some((_, timing)) => assert_eq!(timing.value, Some(Duration::from_secs(7)), "{spelling:?}"),
                 None => assert_eq!(controller.switch.value, Some(!spelling.inverted), "{spelling:?}"),
             }
-            assert_eq!(read(&writing(shape, spelling, "nonsense").unwrap()).faults.len(), 1, "{spelling:?}");
+            assert_eq!(
+                read(&writing(shape, spelling, "nonsense").unwrap()).faults.len(),
+                usize::from(spelling.syntax != Syntax::GoOrFalse),
+                "{spelling:?}"
+            );
         }
     }
 }

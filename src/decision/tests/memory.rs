@@ -64,3 +64,11 @@ fn an_entry_whose_edit_is_gone_is_dropped() {
     assert_eq!(outcome.object.0["metadata"]["annotations"], json!({}));
     assert!(stored.0["metadata"]["annotations"][PATCHED].is_string());
 }
+
+#[test]
+fn an_item_of_the_users_that_equals_ours_hides_no_missing_edit() {
+    let manifest = gpu_operator()
+        .args("--leader-elect --leader-lease-renew-deadline=63s --leader-lease-renew-deadline=10s");
+    let stored = create(&manifest).object;
+    assert_eq!(update(&stored, &manifest.replicas(3)).object.template(), stored.template());
+}

@@ -62,6 +62,7 @@ fn a_mounted_config_file_is_read_below_the_flags() {
     let shape = scheduler().args("--config=/etc/s/config.yaml").mounting("settings", "/etc/s/");
     let file = |text, shape: &Shape| with_settings(&[("config.yaml", text)], shape);
     expect(file("leaderElection: {leaderElect: false}", &shape), OFF_ROLLING);
+    expect(file("leaderElection: {leaderElect: false}\n---\n", &shape), OFF_ROLLING);
     expect(file("leaderElection: {renewDeadline: 12s}", &shape), SHORT);
     expect(file("profiles: []", &shape), RAISED);
     expect(file("{broken", &shape), "");
@@ -158,6 +159,7 @@ fn readiness_that_needs_leadership_deadlocks_a_rolling_update() {
     expect(create(&shape), &format!("error rollout-deadlock, {SHORT}"));
     expect(create(&shape.clone().recreate()), RAISED);
     expect(create(&shape.clone().set("/spec/strategy/rollingUpdate/maxUnavailable", json!("100%"))), RAISED);
+    expect(create(&shape.clone().container("readinessProbe", json!({"tcpSocket": {"port": 9440}}))), RAISED);
     expect(create(&shape.container("readinessProbe", json!(null))), RAISED);
 }
 

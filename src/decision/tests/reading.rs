@@ -98,3 +98,50 @@ fn with_no_profile_only_what_is_written_counts() {
         "--leader-elect --leader-lease-duration=66s --leader-renew-deadline 63s --leader-retry-period=2s",
     );
 }
+
+#[test]
+fn a_flag_goes_to_the_program_and_not_to_its_wrapper() {
+    let home_made = || stranger().annotate("hustings.dev/profile", "kubebuilder");
+    expect(create(&home_made().command("/await -- /manager --leader-elect")), "");
+    expect(create(&home_made().args("/operator --leader-elect")), "");
+    create(&home_made().args("/operator --v=2")).has_args("/operator --v=2 --leader-elect=true");
+    create(&home_made().command("/await --").args("/operator")).has_args("/operator --leader-elect=true");
+}
+
+#[test]
+fn one_version_annotation_does_not_overrule_a_sidecars_tag() {
+    let sidecar = json!({"name": "attacher", "image": "sig-storage/csi-attacher:v3.0.0", "args": ["--leader-election"]});
+    let main = json!({"name": "manager", "image": "example.com/gpu@sha256:00", "args": ["--leader-elect"]});
+    let shape = stranger().set("/spec/template/spec/containers", json!([main, sidecar]));
+    expect(
+        create(
+            &shape
+                .annotate("hustings.dev/profile", "manager=gpu-operator")
+                .annotate("hustings.dev/version", "25.3.0"),
+        ),
+        RAISED,
+    );
+}
+
+#[test]
+fn a_variable_or_a_switch_is_no_subcommand() {
+    expect(create(&scheduler().args("$(OFF)").env("OFF", json!("--leader-elect=false"))), OFF_ROLLING);
+    expect(
+        create(&Shape::running("velero/velero:v1.18.1").args("--logtostderr server")),
+        "warning unelected-rollout",
+    );
+    let argo = Shape::running("argoproj/argocd:v3.5.1").args("argocd");
+    expect(
+        create(&argo.env("ARGOCD_BINARY_NAME", json!("argocd-applicationset-controller"))),
+        "patch unelected-rollout",
+    );
+}
+
+#[test]
+fn a_swallowed_flag_is_not_quoted() {
+    let outcome = expect(
+        create(&gpu_operator().args("--leader-elect --leader-lease-renew-deadline --token=hunter2")),
+        MALFORMED,
+    );
+    assert!(!outcome.said().contains("hunter2"));
+}

@@ -111,3 +111,12 @@ fn zero_replicas_and_deletion_are_never_denied() {
     let deleting = on().set("/metadata/deletionTimestamp", json!("2026-01-01T00:00:00Z"));
     expect(update(&deleting, &gpu_operator()), "warning unelected-rollout").has_args("");
 }
+
+#[test]
+fn a_lock_is_not_said_to_change_on_an_assumption() {
+    expect(update(&on(), &stranger().args("--leader-elect --leader-elect-resource-lock=configmaps")), "");
+    let at = |version| {
+        Shape::running("eks/aws-load-balancer-controller@sha256:00").annotate("hustings.dev/version", version)
+    };
+    expect(update(&at("2.4.0"), &at("2.8.1")), "");
+}
