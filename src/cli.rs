@@ -6,12 +6,12 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::{
-    check,
+    audit, check,
     decision::Judge,
     explain, input,
     output::{self, Status, Stream},
     policy::Policy,
-    profile_command, webhook,
+    profile_command, rollout, webhook,
 };
 
 /// Keeps Kubernetes controllers at one active leader, and alive through an API outage.
@@ -38,6 +38,15 @@ enum Command {
         #[command(flatten)]
         policy: PolicyFile,
     },
+    /// Judge a running cluster and its Leases; it only reads
+    Audit {
+        #[command(flatten)]
+        options: audit::Options,
+        #[command(flatten)]
+        policy: PolicyFile,
+    },
+    /// Upgrade a StatefulSet's followers first and its leader last
+    Rollout(Box<rollout::Options>),
     /// Explain a rule, or what a set of timings means
     Explain(explain::Options),
     /// List, show and draft profiles
@@ -82,6 +91,8 @@ impl Command {
                 block_on(webhook::serve(*options, policy.judge()?)).map(|()| Status::Clean)
             }
             Self::Check { options, policy } => check::run(options, &policy.judge()?),
+            Self::Audit { options, policy } => block_on(audit::run(options, policy.judge()?)),
+            Self::Rollout(options) => block_on(rollout::run(*options)),
             Self::Explain(options) => explain::run(&options),
             Self::Profile { command, policy } => profile_command::run(&command, &policy.judge()?.catalogue),
             Self::Completions { shell } => {

@@ -3,11 +3,12 @@
 //! Rules ask only when the answer matters. Each command answers from what it has: the cluster, or the other
 //! documents of a bundle. What it cannot answer is unknown, never false.
 
-use std::collections::HashMap;
-
 use serde::Deserialize;
 
-use crate::workload::{Kind, Metadata, StringMap, Workload, WorkloadId, string_map};
+use crate::{
+    live::{Claimant, Running},
+    workload::{Kind, Metadata, Stamped, StringMap, Workload, WorkloadId, null_as_default, string_map},
+};
 
 /// Every method's default is "unknown".
 pub trait Facts {
@@ -32,6 +33,16 @@ pub trait Facts {
     /// The workloads in sight of `_asker` that contend for a lock. The asker may be among them.
     fn lock_users(&self, _asker: &Workload, _lock: &LockId) -> &[WorkloadId] {
         &[]
+    }
+
+    /// The workloads of a namespace that fetch a ConfigMap at start.
+    fn config_readers(&self, _namespace: &str) -> &[Workload] {
+        &[]
+    }
+
+    /// The workload's pods and Leases. `_claimant` says where to look for them.
+    fn running(&self, _workload: &Workload, _claimant: &dyn Fn() -> Claimant) -> Option<&Running> {
+        None
     }
 }
 
@@ -91,6 +102,8 @@ impl<T> From<Option<T>> for Lookup<T> {
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 pub struct ConfigMap {
+    #[serde(deserialize_with = "null_as_default")]
+    pub metadata: Stamped,
     #[serde(deserialize_with = "string_map")]
     pub data: StringMap,
 }
@@ -206,23 +219,4 @@ pub struct LockId {
     pub namespace: String,
     pub name: String,
     pub variant: Vec<String>,
-}
-
-#[derive(Debug, Default)]
-pub struct LockUsers(HashMap<LockId, Vec<WorkloadId>>);
-
-impl LockUsers {
-    pub fn add(&mut self, user: WorkloadId, locks: Vec<LockId>) {
-        for lock in locks {
-            let users = self.0.entry(lock).or_default();
-            // Two are enough to give each user a rival.
-            if users.len() < 2 && !users.contains(&user) {
-                users.push(user.clone());
-            }
-        }
-    }
-
-    pub fn of(&self, lock: &LockId) -> &[WorkloadId] {
-        self.0.get(lock).map_or(&[], Vec::as_slice)
-    }
 }

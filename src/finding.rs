@@ -29,6 +29,12 @@ pub enum RuleId {
     NoRelease,
     MissingLeaseAccess,
     SharedLock,
+    StaleConfig,
+    Leaderless,
+    StaleLease,
+    LeaseFlapping,
+    ShortGracePeriod,
+    LeaderNotLast,
     BadAnnotation,
 }
 

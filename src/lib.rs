@@ -7,6 +7,8 @@ mod text;
 
 mod workload;
 
+mod live;
+
 mod facts;
 
 mod election;
@@ -15,6 +17,8 @@ mod finding;
 
 mod policy;
 
+mod leader_source;
+
 mod terms;
 
 mod rules;
@@ -22,14 +26,17 @@ mod rules;
 mod decision;
 
 // The commands around it.
+mod audit;
 mod check;
 mod cli;
 mod cluster;
 mod explain;
 mod input;
 mod output;
+mod pem;
 mod profile_command;
 mod report;
+mod rollout;
 mod webhook;
 mod yaml;
 

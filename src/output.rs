@@ -3,9 +3,11 @@
 use std::{
     io::{self, Write},
     process::ExitCode,
+    time::Duration,
 };
 
 use anstream::{AutoStream, ColorChoice, adapter::strip_str};
+use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::text::printable;
 
@@ -61,4 +63,12 @@ pub fn bytes(bytes: &[u8]) -> io::Result<()> {
 /// A reader such as `head` may leave early; the status is still the judgement's.
 fn unless_closed(written: io::Result<()>) -> io::Result<()> {
     written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Shown on standard error, and only on a terminal.
+pub fn spinner(template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+    let spinner = ProgressBar::new_spinner().with_style(style);
+    spinner.enable_steady_tick(Duration::from_millis(120));
+    spinner
 }

@@ -7,6 +7,7 @@ use clap::ValueEnum;
 use crate::{
     election::{Catalogue, Duration, Hints, PerContainer, Version, meant_container},
     finding::RuleId,
+    leader_source::{LeaderSource, NotASource},
     policy::{Mode, Policy},
     text::quoted,
     workload::{PATCHED, Pod, StringMap, Workload},
@@ -16,10 +17,11 @@ pub const PROFILE: &str = "hustings.dev/profile";
 pub const VERSION: &str = "hustings.dev/version";
 pub const MODE: &str = "hustings.dev/mode";
 pub const OUTAGE_TOLERANCE: &str = "hustings.dev/outage-tolerance";
+pub const LEADER: &str = "hustings.dev/leader";
 pub const IGNORE: &str = "ignore.hustings.dev/";
 
 /// The annotations that have a fixed name.
-pub const KEYS: [&str; 5] = [PROFILE, VERSION, MODE, OUTAGE_TOLERANCE, PATCHED];
+pub const KEYS: [&str; 6] = [PROFILE, VERSION, MODE, OUTAGE_TOLERANCE, LEADER, PATCHED];
 
 const FORBIDDEN: &str = "the policy does not let a workload weaken it";
 
@@ -31,6 +33,7 @@ pub struct Terms<'a> {
     pub mode_source: ModeSource,
     pub hints: Hints,
     pub own_tolerance: Option<Duration>,
+    pub leader: Option<LeaderSource>,
     /// Each with its reason.
     pub exemptions: BTreeMap<RuleId, String>,
     /// The annotations that took effect, other than exemptions.
@@ -75,6 +78,7 @@ impl<'a> Terms<'a> {
             mode_source,
             hints: Hints { yield_to_image: !may_weaken, ..Hints::default() },
             own_tolerance: None,
+            leader: None,
             exemptions: BTreeMap::new(),
             used: BTreeMap::new(),
             refused: Vec::new(),
@@ -129,6 +133,7 @@ impl<'a> Terms<'a> {
                 permit(target < self.policy_target(workload.replicas))?;
                 self.own_tolerance = Some(target);
             }
+            LEADER => self.leader = Some(value.parse().map_err(|error: NotASource| error.to_string())?),
             VERSION => {
                 let parse = |text: &str| {
                     Version::parse(text)

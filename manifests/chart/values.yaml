@@ -21,6 +21,14 @@ namespaces:
   # Further requirements on the namespace's labels.
   matchExpressions: []
 
+# The ConfigMaps whose edits are judged. Empty the list to judge none.
+electionConfigMaps: [config-leader-election, config-leader-election-controller]
+
+# Audit the whole cluster on an interval, and export the findings as metrics.
+audit:
+  enabled: false
+  interval: 10m
+
 # Refuse applies while hustings does not answer. Read docs/operations.md first.
 failClosed: false
 timeoutSeconds: 3

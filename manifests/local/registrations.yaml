@@ -34,3 +34,17 @@ webhooks:
         apiVersions: [v1]
         operations: [CREATE, UPDATE]
         resources: [deployments, statefulsets, deployments/scale, statefulsets/scale]
+  - name: config.hustings.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Fail
+    clientConfig: {url: "https://ADDRESS/validate", caBundle: CA_BUNDLE}
+    namespaceSelector: {}
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [configmaps]
+    matchConditions:
+      - name: is-election-config
+        expression: has(request.name) && request.name.startsWith('config-leader-election')

@@ -45,6 +45,7 @@ rules:
   - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [list]}
   - {apiGroups: [""], resources: [pods], verbs: [list]}
   - {apiGroups: [""], resources: [configmaps, serviceaccounts], verbs: [get]}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list]}
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
   - apiGroups: [admissionregistration.k8s.io]
@@ -277,6 +278,29 @@ webhooks:
         expression: >-
           has(object.spec.replicas) && object.spec.replicas > 1 &&
           (!has(oldObject.spec.replicas) || object.spec.replicas > oldObject.spec.replicas)
+      - name: outside-prefix-0
+        expression: "!request.namespace.startsWith('openshift-')"
+  - name: config.hustings.dev
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Ignore
+    timeoutSeconds: 3
+    clientConfig:
+      service: {name: hustings, namespace: "hustings", path: /validate, port: 8443}
+    namespaceSelector:
+      matchExpressions:
+        - key: kubernetes.io/metadata.name
+          operator: NotIn
+          values: ["hustings","kube-system"]
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [configmaps]
+        scope: Namespaced
+    matchConditions:
+      - name: is-election-config
+        expression: has(request.name) && request.name in ["config-leader-election","config-leader-election-controller"]
       - name: outside-prefix-0
         expression: "!request.namespace.startsWith('openshift-')"
 ---

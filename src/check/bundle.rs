@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use super::{manifest::Context, rbac::Rbac};
 use crate::{
-    facts::{Access, AccessQuery, ConfigMap, Facts, LockId, LockUsers, Lookup},
+    election::LockUsers,
+    facts::{Access, AccessQuery, ConfigMap, Facts, LockId, Lookup},
     workload::{Kind, Workload, WorkloadId},
 };
 
@@ -20,8 +21,13 @@ pub struct Bundle {
 impl Bundle {
     pub fn add(&mut self, context: Context) {
         match context {
-            Context::ConfigMap(metadata, map) => {
-                let known = self.config_maps.entry(metadata.name).or_default().entry(metadata.namespace);
+            Context::ConfigMap(map) => {
+                let metadata = &map.metadata.own;
+                let known = self
+                    .config_maps
+                    .entry(metadata.name.clone())
+                    .or_default()
+                    .entry(metadata.namespace.clone());
                 known
                     .and_modify(|known| drop(known.take_if(|known| known.data != map.data)))
                     .or_insert(Some(map));

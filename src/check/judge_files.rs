@@ -38,8 +38,8 @@ pub fn judge_files<'t>(
         .flat_map(|manifest| manifest.context.drain(..))
         .for_each(|context| bundle.add(context));
     for written in manifests.iter().flat_map(|manifest| &manifest.workloads) {
-        let locks = judge.locks(&written.workload, &bundle);
-        bundle.lock_users.add(written.workload.id(), locks);
+        let controllers = judge.controllers(&written.workload, &bundle);
+        bundle.lock_users.add(&written.workload, &controllers);
     }
 
     for manifest in manifests {

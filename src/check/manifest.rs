@@ -35,7 +35,7 @@ impl<'t> Written<'t> {
 
 /// What the other objects of a bundle tell of its workloads.
 pub enum Context {
-    ConfigMap(Metadata, ConfigMap),
+    ConfigMap(ConfigMap),
     Autoscaler(Autoscaler),
     Account(Metadata),
     Role(Role),
@@ -147,10 +147,10 @@ fn workload(node: &Node<'_>, kind: Kind) -> Result<Workload, Flaw> {
 
 fn context(node: &Node<'_>, group: &str, kind: &str) -> Result<Option<Context>, Flaw> {
     Ok(Some(match (group, kind) {
-        ("", "ConfigMap") => Context::ConfigMap(typed(node, "/metadata")?, {
+        ("", "ConfigMap") => Context::ConfigMap({
             // The parser's own words would quote the value.
             typed(node, "").map_err(|(offset, _)| {
-                (offset, "a ConfigMap's data are strings; put this in quotes".into())
+                (offset, "a ConfigMap holds only strings; put this in quotes".into())
             })?
         }),
         ("", "ServiceAccount") => Context::Account(typed(node, "/metadata")?),

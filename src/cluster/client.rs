@@ -5,6 +5,7 @@ use std::{path::PathBuf, time::Duration};
 use anyhow::Context;
 use bytes::Bytes;
 use http::{Method, Request, StatusCode, header};
+use k8s_openapi::jiff::{Timestamp, fmt::rfc2822::DateTimeParser};
 use kube::config::{KubeConfigOptions, Kubeconfig};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
@@ -60,6 +61,7 @@ impl Resource {
     pub const AUTOSCALERS: Self = Self::new("apis/autoscaling/v2", "horizontalpodautoscalers");
     pub const ACCESS_REVIEWS: Self = Self::new("apis/authorization.k8s.io/v1", "subjectaccessreviews");
 
+    pub const LEASES: Self = Self::new("apis/coordination.k8s.io/v1", "leases");
     pub const SECRETS: Self = Self::new("api/v1", "secrets");
     pub const REGISTRATIONS: [Self; 2] = [
         Self::new("apis/admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
@@ -115,6 +117,8 @@ pub enum Error {
     /// The parser's own words could quote the object.
     #[error("the API server's answer has an unexpected shape")]
     Unreadable,
+    #[error("there are too many to list")]
+    TooMany,
     #[error("the API server did not answer in time")]
     TimedOut,
     #[error("cannot reach the API server: {0}")]
@@ -124,6 +128,15 @@ pub enum Error {
 impl Error {
     pub fn is(&self, expected: StatusCode) -> bool {
         matches!(self, Self::Refused { status, .. } if *status == expected)
+    }
+
+    /// Whether trying again may help.
+    pub fn is_passing(&self) -> bool {
+        match self {
+            Self::TimedOut | Self::Unreachable(_) => true,
+            Self::Refused { status, .. } => status.is_server_error(),
+            Self::BadName | Self::Unreadable | Self::TooMany => false,
+        }
     }
 
     pub(super) fn unreachable(error: impl std::error::Error + Send + Sync + 'static) -> Self {
@@ -136,6 +149,7 @@ impl Error {
 pub struct Query<'a> {
     pub namespace: Option<&'a str>,
     pub selector: Option<&'a Selector>,
+    pub name: Option<&'a str>,
     pub page_size: usize,
     /// Stop after this many pages.
     pub pages: usize,
@@ -143,14 +157,36 @@ pub struct Query<'a> {
 }
 
 impl<'a> Query<'a> {
+    pub fn all(namespace: Option<&'a str>) -> Self {
+        Self {
+            namespace,
+            selector: None,
+            name: None,
+            page_size: 500,
+            pages: usize::MAX,
+            metadata_only: false,
+        }
+    }
+
     /// Small enough for the request path.
     pub fn bounded(namespace: &'a str) -> Self {
-        Self { namespace: Some(namespace), selector: None, page_size: 50, pages: 5, metadata_only: false }
+        Self { page_size: 50, pages: 5, ..Self::all(Some(namespace)) }
     }
 
     pub fn selecting(self, selector: &'a Selector) -> Self {
         Self { selector: Some(selector), ..self }
     }
+}
+
+pub struct Listed {
+    /// When the list began, in seconds since 1970 by the API server's clock.
+    pub at: i64,
+    pub is_whole: bool,
+}
+
+struct Reply {
+    body: Bytes,
+    date: Option<i64>,
 }
 
 #[derive(Deserialize)]
@@ -193,7 +229,7 @@ impl Cluster {
     ) -> Result<Option<T>, Error> {
         match self.call(Method::GET, &resource.path(namespace, Some(name))?, JSON, Vec::new()).await {
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
-            answer => parse(&answer?).map(Some),
+            answer => parse(&answer?.body).map(Some),
         }
     }
 
@@ -203,23 +239,32 @@ impl Cluster {
         resource: Resource,
         query: Query<'_>,
         mut take: impl FnMut(T),
-    ) -> Result<(), Error> {
+    ) -> Result<Listed, Error> {
         let mut path = format!("{}?limit={}", resource.path(query.namespace, None)?, query.page_size);
         if let Some(selector) = query.selector {
             let selector = kube::core::Selector::try_from(selector.clone()).map_err(|_| Error::BadName)?;
             path = format!("{path}&labelSelector={}", escaped(&selector.to_string()));
         }
-        let mut next = path.clone();
-        for _ in 0..query.pages {
-            let accept = if query.metadata_only { METADATA_LIST } else { JSON };
-            let page: Page<T> = parse(&self.call(Method::GET, &next, accept, Vec::new()).await?)?;
-            page.items.into_iter().for_each(&mut take);
-            if page.metadata.r#continue.is_empty() {
-                break;
-            }
-            next = format!("{path}&continue={}", escaped(&page.metadata.r#continue));
+        if let Some(name) = query.name {
+            path = format!("{path}&fieldSelector=metadata.name%3D{}", segment(name)?);
         }
-        Ok(())
+        let (mut next, mut at) = (Some(path.clone()), None);
+        for _ in 0..query.pages {
+            let Some(current) = next.take() else { break };
+            let reply = self
+                .call(
+                    Method::GET,
+                    &current,
+                    if query.metadata_only { METADATA_LIST } else { JSON },
+                    Vec::new(),
+                )
+                .await?;
+            let Page { metadata: Continuation { r#continue: token }, items } = parse::<Page<T>>(&reply.body)?;
+            items.into_iter().for_each(&mut take);
+            at = at.or(reply.date);
+            next = (!token.is_empty()).then(|| format!("{path}&continue={}", escaped(&token)));
+        }
+        Ok(Listed { at: at.unwrap_or_else(|| Timestamp::now().as_second()), is_whole: next.is_none() })
     }
 
     pub(super) async fn write<T: DeserializeOwned>(
@@ -239,7 +284,7 @@ impl Cluster {
         body: &impl Serialize,
     ) -> Result<T, Error> {
         let body = serde_json::to_vec(body).map_err(|_| Error::Unreadable)?;
-        parse(&self.call(method, path, content_type, body).await?)
+        parse(&self.call(method, path, content_type, body).await?.body)
     }
 
     /// `media_type` is that of the body; for a GET, that of the answer.
@@ -249,7 +294,7 @@ impl Cluster {
         path: &str,
         media_type: &str,
         body: Vec<u8>,
-    ) -> Result<Bytes, Error> {
+    ) -> Result<Reply, Error> {
         let media_header = if method == Method::GET { header::ACCEPT } else { header::CONTENT_TYPE };
         let request = Request::builder()
             .method(method)
@@ -260,12 +305,20 @@ impl Cluster {
         let exchange = async {
             let response =
                 self.client.send(request.map_err(|_| Error::BadName)?).await.map_err(Error::unreachable)?;
-            Ok((response.status(), response.into_body().collect_bytes().await.map_err(Error::unreachable)?))
+            let date = response
+                .headers()
+                .get(header::DATE)
+                .and_then(|date| DateTimeParser::new().parse_timestamp(date).ok());
+            Ok((
+                response.status(),
+                date.map(Timestamp::as_second),
+                response.into_body().collect_bytes().await.map_err(Error::unreachable)?,
+            ))
         };
-        let (status, body) =
+        let (status, date, body) =
             tokio::time::timeout(CALL_TIMEOUT, exchange).await.unwrap_or(Err(Error::TimedOut))?;
         if status.is_success() {
-            return Ok(body);
+            return Ok(Reply { body, date });
         }
         let message =
             parse::<kube::core::Status>(&body).map_or_else(|_| status.to_string(), |status| status.message);

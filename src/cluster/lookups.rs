@@ -13,11 +13,15 @@ use std::{
 use futures_util::future::join_all;
 use tokio::{sync::Semaphore, time::Instant};
 
-use super::client::{Cluster, Error, Query, Resource};
+use super::{
+    client::{Cluster, Error, Query, Resource},
+    neighbours::Neighbours,
+};
 use crate::{
     decision::Judge,
-    facts::{Access, AccessQuery, Autoscaler, ConfigMap, Facts, LockId, LockUsers, Lookup, Revision},
-    workload::{Object, Workload, WorkloadId},
+    facts::{Access, AccessQuery, Autoscaler, ConfigMap, Facts, LockId, Lookup, Revision},
+    live::{Claimant, Running},
+    workload::{Object, Selector, Workload, WorkloadId},
 };
 
 const MOST_PER_REVIEW: usize = 24;
@@ -33,8 +37,9 @@ enum Question {
     ConfigMap { namespace: String, name: String },
     Access(AccessQuery),
     Revisions,
+    Running,
     Autoscalers { namespace: String },
-    LockUsers { namespace: String },
+    Neighbours { namespace: String },
 }
 
 impl Question {
@@ -44,19 +49,21 @@ impl Question {
             Self::ConfigMap { .. } => "configmap",
             Self::Access(_) => "lease-access",
             Self::Revisions => "revisions",
+            Self::Running => "pods-and-leases",
             Self::Autoscalers { .. } => "autoscalers",
-            Self::LockUsers { .. } => "lock-users",
+            Self::Neighbours { .. } => "neighbours",
         }
     }
 }
 
 enum Answer {
     Workload(Option<Box<Workload>>),
-    ConfigMap(Option<ConfigMap>),
+    ConfigMap(Option<Box<ConfigMap>>),
     Access(Access),
     Revisions(Vec<Revision>),
+    Running(Running),
     Autoscalers(Vec<Autoscaler>),
-    LockUsers(Arc<LockUsers>),
+    Neighbours(Arc<Neighbours>),
 }
 
 /// The facts of one review.
@@ -71,6 +78,8 @@ struct Open {
     questions: BTreeSet<Question>,
     /// The workload that [`Question::Revisions`] is about: a review has only one.
     stored: Option<Workload>,
+    /// Likewise for [`Question::Running`].
+    claimant: Option<(Claimant, Selector)>,
 }
 
 impl Fetched {
@@ -111,7 +120,7 @@ impl Fetched {
 impl Facts for Fetched {
     fn config_map(&self, namespace: &str, name: &str) -> Lookup<&ConfigMap> {
         match self.ask(Question::ConfigMap { namespace: namespace.into(), name: name.into() }) {
-            Some(Answer::ConfigMap(map)) => map.as_ref().into(),
+            Some(Answer::ConfigMap(map)) => map.as_deref().into(),
             _ => Lookup::Unknown,
         }
     }
@@ -131,6 +140,21 @@ impl Facts for Fetched {
         None
     }
 
+    fn running(&self, workload: &Workload, claimant: &dyn Fn() -> Claimant) -> Option<&Running> {
+        if let Some(Answer::Running(running)) = self.ask(Question::Running) {
+            return Some(running);
+        }
+        self.open().claimant.get_or_insert_with(|| (claimant(), workload.selector.clone()));
+        None
+    }
+
+    fn config_readers(&self, namespace: &str) -> &[Workload] {
+        match self.ask(Question::Neighbours { namespace: namespace.into() }) {
+            Some(Answer::Neighbours(neighbours)) => &neighbours.config_readers,
+            _ => &[],
+        }
+    }
+
     fn autoscaler_maximum(&self, workload: &Workload) -> Option<u32> {
         let Answer::Autoscalers(all) =
             self.ask(Question::Autoscalers { namespace: workload.namespace().into() })?
@@ -142,8 +166,8 @@ impl Facts for Fetched {
     }
 
     fn lock_users(&self, asker: &Workload, lock: &LockId) -> &[WorkloadId] {
-        match self.ask(Question::LockUsers { namespace: asker.namespace().into() }) {
-            Some(Answer::LockUsers(users)) => users.of(lock),
+        match self.ask(Question::Neighbours { namespace: asker.namespace().into() }) {
+            Some(Answer::Neighbours(neighbours)) => neighbours.lock_users.of(lock),
             _ => &[],
         }
     }
@@ -186,7 +210,7 @@ pub struct Lookups {
     judge: Arc<Judge>,
     in_flight: Semaphore,
     access: Recent<AccessQuery, Access>,
-    lock_users: Recent<String, Arc<LockUsers>>,
+    neighbours: Recent<String, Arc<Neighbours>>,
 }
 
 impl Lookups {
@@ -196,7 +220,7 @@ impl Lookups {
             judge,
             in_flight: Semaphore::new(MOST_AT_ONCE),
             access: Recent::new(),
-            lock_users: Recent::new(),
+            neighbours: Recent::new(),
         }
     }
 
@@ -205,14 +229,14 @@ impl Lookups {
         let mut fetched = Fetched::default();
         loop {
             let outcome = judgement(&fetched);
-            let Open { questions, stored } = std::mem::take(&mut *fetched.open());
+            let mut open = std::mem::take(&mut *fetched.open());
+            let questions = std::mem::take(&mut open.questions);
             let Some(cluster) = self.cluster.as_ref().filter(|_| !questions.is_empty()) else {
                 return (outcome, fetched);
             };
             drop(outcome);
             let answers = join_all(questions.into_iter().map(|question| async {
-                let answer =
-                    tokio::time::timeout_at(deadline, self.answer(cluster, &question, stored.as_ref())).await;
+                let answer = tokio::time::timeout_at(deadline, self.answer(cluster, &question, &open)).await;
                 (question, answer.unwrap_or(Err(Error::TimedOut)))
             }));
             fetched.answers.extend(answers.await);
@@ -220,16 +244,11 @@ impl Lookups {
     }
 
     /// A controller is being written here, so the next one must see it.
-    pub fn forget_lock_users(&self, namespace: &String) {
-        self.lock_users.forget(namespace);
+    pub fn forget_neighbours(&self, namespace: &String) {
+        self.neighbours.forget(namespace);
     }
 
-    async fn answer(
-        &self,
-        cluster: &Cluster,
-        question: &Question,
-        stored: Option<&Workload>,
-    ) -> Result<Answer, Error> {
+    async fn answer(&self, cluster: &Cluster, question: &Question, open: &Open) -> Result<Answer, Error> {
         let _permit = self.in_flight.acquire().await;
         Ok(match question {
             Question::Workload(id) => {
@@ -248,12 +267,18 @@ impl Lookups {
                 }
                 Answer::Access(access)
             }
-            Question::Revisions => Answer::Revisions(cluster.revisions(stored.ok_or(Error::BadName)?).await?),
+            Question::Revisions => {
+                Answer::Revisions(cluster.revisions(open.stored.as_ref().ok_or(Error::BadName)?).await?)
+            }
+            Question::Running => {
+                let (claimant, selector) = open.claimant.as_ref().ok_or(Error::BadName)?;
+                Answer::Running(cluster.running(claimant.clone(), selector).await?)
+            }
             Question::Autoscalers { namespace } => {
                 Answer::Autoscalers(cluster.autoscalers(Query::bounded(namespace)).await?)
             }
-            Question::LockUsers { namespace } => Answer::LockUsers(
-                self.lock_users.get(namespace, cluster.lock_users(namespace, &self.judge)).await?,
+            Question::Neighbours { namespace } => Answer::Neighbours(
+                self.neighbours.get(namespace, cluster.neighbours(namespace, &self.judge)).await?,
             ),
         })
     }

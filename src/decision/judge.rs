@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use crate::{
     election::{self, BadProfile, Catalogue, Controller},
-    facts::{Facts, LockId},
+    facts::{Facts, NoFacts},
     finding::{Finding, RuleId, Severity},
     policy::Policy,
     rules::{Occasion, RULES, Rule, Subject},
     terms::Terms,
-    workload::Workload,
+    workload::{Template, Workload},
 };
 
 /// A policy, with the profiles that it knows.
@@ -66,13 +66,17 @@ impl Judge {
         election::read(workload, &self.terms(workload, &[]).hints, &self.catalogue, facts)
     }
 
-    /// The locks that a workload's pods contend for.
-    pub fn locks(&self, workload: &Workload, facts: &dyn Facts) -> Vec<LockId> {
-        let controllers = self.controllers(workload, facts).into_iter();
-        controllers
-            .filter(|controller| controller.elects() && workload.replicas > 0)
-            .filter_map(|c| c.lock.id())
-            .collect()
+    /// Drops what no rule will read, so that a whole cluster's workloads fit in little memory.
+    pub fn lighten(&self, mut workload: Workload) -> Workload {
+        workload.metadata.annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+        let change = Change::create(&workload);
+        let hearing = self.hear(change, &NoFacts);
+        let subject = hearing.subject(change);
+        let is_ordinary = subject.controllers.is_empty()
+            && hearing.terms.used.is_empty()
+            && hearing.run(&subject, |_| true).standing.is_empty();
+        drop(subject);
+        if is_ordinary { Workload { template: Template::default(), ..workload } } else { workload }
     }
 
     pub(super) fn hear<'a>(&'a self, change: Change<'_>, facts: &'a dyn Facts) -> Hearing<'a> {

@@ -1,6 +1,9 @@
 //! Decides between admitting and denying, and words the denial.
 
-use std::{collections::BTreeSet, fmt::Write};
+use std::{
+    collections::BTreeSet,
+    fmt::{Display, Write},
+};
 
 use super::{
     judge::{Change, Hearing, Judge},
@@ -15,7 +18,7 @@ use crate::{
     rules::{Occasion, Rule},
     terms::{IGNORE, Terms},
     text::{counted, printable},
-    workload::{Workload, WorkloadId},
+    workload::Workload,
 };
 
 /// More errors than this are counted, not spelt out.
@@ -102,38 +105,51 @@ impl<'a> Hearing<'a> {
     }
 }
 
-impl Verdict<'_> {
+impl<'a> Verdict<'a> {
+    pub(super) fn empty(terms: Terms<'a>) -> Self {
+        Self {
+            terms,
+            findings: Vec::new(),
+            leniency: None,
+            exempted: BTreeSet::new(),
+            controllers: Vec::new(),
+        }
+    }
+
+    pub(super) fn add(&mut self, error: Finding, is_tolerated: bool) {
+        if self.terms.exemptions.contains_key(&error.rule) {
+            self.exempted.insert(error.rule);
+        } else {
+            self.findings.push(error.at_most(if is_tolerated { Severity::Warning } else { Severity::Error }));
+        }
+    }
+
     pub fn is_denied(&self) -> bool {
         self.findings.iter().any(Finding::is_error)
     }
 
     /// Every error with each way out of it; `None` if the change is admitted.
-    pub fn denial(&self, workload: &WorkloadId) -> Option<String> {
-        denial(&workload.to_string(), &self.findings, self.terms.policy.allow_workload_overrides)
-    }
-}
-
-/// Words the errors among `findings`.
-pub fn denial(what: &str, findings: &[Finding], may_exempt: bool) -> Option<String> {
-    let errors: Vec<_> = findings.iter().filter(|finding| finding.is_error()).collect();
-    errors.first()?;
-    let mut text = format!("{what} has {}.", counted(errors.len(), "error"));
-    for error in errors.into_iter().take(MOST_ERRORS) {
-        write!(text, "\n\n{}. Do one of these:", error.labelled(&error.consequence)).ok()?;
-        for remedy in &error.remedies {
-            write!(text, "\n  - {}", printable(&remedy.advice)).ok()?;
-            if let Some(command) = &remedy.command {
-                write!(text, ":\n      {command}").ok()?;
+    pub fn denial(&self, subject: &dyn Display) -> Option<String> {
+        let errors: Vec<_> = self.findings.iter().filter(|finding| finding.is_error()).collect();
+        errors.first()?;
+        let mut text = format!("{subject} has {}.", counted(errors.len(), "error"));
+        for error in errors.into_iter().take(MOST_ERRORS) {
+            write!(text, "\n\n{}. Do one of these:", error.labelled(&error.consequence)).ok()?;
+            for remedy in &error.remedies {
+                write!(text, "\n  - {}", printable(&remedy.advice)).ok()?;
+                if let Some(command) = &remedy.command {
+                    write!(text, ":\n      {command}").ok()?;
+                }
+            }
+            if self.terms.policy.allow_workload_overrides {
+                write!(
+                    text,
+                    "\n  - if this is safe here, annotate it with {IGNORE}{}: \"the reason\"",
+                    error.rule
+                )
+                .ok()?;
             }
         }
-        if may_exempt {
-            write!(
-                text,
-                "\n  - if this is safe here, annotate the workload with {IGNORE}{}: \"the reason\"",
-                error.rule
-            )
-            .ok()?;
-        }
+        Some(text)
     }
-    Some(text)
 }

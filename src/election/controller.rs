@@ -1,6 +1,6 @@
 //! One container's election, and the edits that would change it.
 
-use std::sync::Arc;
+use std::{fmt, sync::Arc};
 
 use serde::Serialize;
 
@@ -22,6 +22,12 @@ pub enum Election {
     Unsupported,
     #[default]
     Unknown,
+}
+
+impl fmt::Display for Election {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Election {

@@ -260,6 +260,15 @@ impl Profile {
         edited.chain(self.lock_spellings()).chain(&self.release.spellings)
     }
 
+    /// Whether a configuration key bears on its election.
+    pub fn reads_key(&self, key: &str) -> bool {
+        self.spellings().chain(&self.lock_varies_with).any(|spelling| match &spelling.source {
+            Source::Key(own) => own == key,
+            Source::KeyPrefix(prefix) => key.starts_with(prefix),
+            Source::Flag(_) | Source::Env(_) => false,
+        })
+    }
+
     /// Whether the program has a spelling at a version.
     pub fn has(&self, spelling: &Spelling, version: Version) -> Certainty {
         let described = version.within(self.releases.since, None).max(Certainty::Maybe);

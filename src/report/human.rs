@@ -15,6 +15,13 @@ pub fn findings(report: &Report) -> String {
         text +=
             &diagnostic(&reported.finding, &reported.finding.subject(&entry.id), reported.location.as_ref());
     }
+    for lease in &report.leases {
+        text += &diagnostic(
+            &lease.finding,
+            &printable(&format!("lease/{} in {}", lease.name, lease.namespace)),
+            None,
+        );
+    }
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|level| counted(report.count(level), &level.to_string()));
     text += &format!("{}: {}.", counted(report.workloads.len(), "workload"), counts.join(", "));
@@ -24,7 +31,7 @@ pub fn findings(report: &Report) -> String {
     }
 }
 
-pub fn diagnostic(finding: &Finding, subject: &str, location: Option<&Location>) -> String {
+fn diagnostic(finding: &Finding, subject: &str, location: Option<&Location>) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

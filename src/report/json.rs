@@ -3,12 +3,12 @@
 use serde::Serialize;
 
 use super::{
-    location::Problem,
-    model::{Entry, Report, Reported},
+    location::{Location, Problem},
+    model::{Entry, Live, Report},
 };
 use crate::{
     election::Summary,
-    finding::{RuleId, Severity},
+    finding::{self, RuleId, Severity},
     text::printable_json,
     workload::Kind,
 };
@@ -16,7 +16,16 @@ use crate::{
 #[derive(Serialize)]
 struct Document<'a> {
     workloads: Vec<Workload<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    leases: Vec<Lease<'a>>,
     problems: &'a [Problem],
+}
+
+#[derive(Serialize)]
+struct Lease<'a> {
+    namespace: &'a str,
+    name: &'a str,
+    findings: [Finding<'a>; 1],
 }
 
 #[derive(Serialize)]
@@ -25,6 +34,8 @@ struct Workload<'a> {
     namespace: Option<&'a str>,
     name: &'a str,
     containers: &'a [Summary],
+    #[serde(flatten)]
+    live: Option<&'a Live>,
     findings: Vec<Finding<'a>>,
 }
 
@@ -40,8 +51,16 @@ struct Finding<'a> {
 }
 
 pub fn render(report: &Report) -> serde_json::Result<String> {
-    let document =
-        Document { workloads: report.workloads.iter().map(workload).collect(), problems: &report.problems };
+    let leases = report.leases.iter().map(|lease| Lease {
+        namespace: &lease.namespace,
+        name: &lease.name,
+        findings: [finding(&lease.finding, false, None)],
+    });
+    let document = Document {
+        workloads: report.workloads.iter().map(workload).collect(),
+        leases: leases.collect(),
+        problems: &report.problems,
+    };
     Ok(printable_json(serde_json::to_string_pretty(&document)? + "\n"))
 }
 
@@ -51,18 +70,23 @@ fn workload(entry: &Entry) -> Workload<'_> {
         namespace: Some(&*entry.id.namespace).filter(|namespace| !namespace.is_empty()),
         name: &entry.id.name,
         containers: &entry.containers,
-        findings: entry.findings.iter().map(finding).collect(),
+        live: entry.live.as_ref(),
+        findings: entry
+            .findings
+            .iter()
+            .map(|found| finding(&found.finding, found.fixable, found.location.as_ref()))
+            .collect(),
     }
 }
 
-fn finding(Reported { finding, fixable, location }: &Reported) -> Finding<'_> {
+fn finding<'a>(finding: &'a finding::Finding, fixable: bool, location: Option<&'a Location>) -> Finding<'a> {
     Finding {
         rule: finding.rule,
         severity: finding.severity,
         container: finding.container.as_deref(),
         message: finding.message(),
-        fixable: *fixable,
-        file: location.as_ref().map(|location| &*location.file),
-        line: location.as_ref().map(|location| location.line),
+        fixable,
+        file: location.map(|location| &*location.file),
+        line: location.map(|location| location.line),
     }
 }

@@ -5,8 +5,9 @@ pub mod json;
 pub mod kustomize;
 mod location;
 mod model;
+pub mod overview;
 pub mod sarif;
 pub mod table;
 
 pub use location::{Lines, Problem};
-pub use model::{Entry, Report};
+pub use model::{Entry, LeaseEntry, Live, NextChange, Report};

@@ -1,6 +1,9 @@
 //! The report, before it takes a form.
 
+use std::fmt;
+
 use json_patch::PatchOperation;
+use serde::Serialize;
 
 use super::location::{Location, Problem};
 use crate::{
@@ -13,6 +16,8 @@ use crate::{
 #[derive(Default)]
 pub struct Report {
     pub workloads: Vec<Entry>,
+    /// Those that belong to no workload.
+    pub leases: Vec<LeaseEntry>,
     /// What could not be read.
     pub problems: Vec<Problem>,
 }
@@ -23,6 +28,40 @@ pub struct Entry {
     pub findings: Vec<Reported>,
     /// Takes the user's manifest to the fixed one.
     pub patch: Vec<PatchOperation>,
+    pub live: Option<Live>,
+}
+
+/// What only an audit can say of a workload.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Live {
+    /// The pods that hold a Lease.
+    pub leaders: Vec<String>,
+    pub next_change: NextChange,
+    /// The settings that are there because we added them.
+    pub relies_on_patches: Vec<String>,
+    /// It holds a Lease, and runs no program that has a profile.
+    pub lacks_profile: bool,
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum NextChange {
+    Admit,
+    Patch,
+    Deny,
+}
+
+impl fmt::Display for NextChange {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+pub struct LeaseEntry {
+    pub namespace: String,
+    pub name: String,
+    pub finding: Finding,
 }
 
 pub struct Reported {
@@ -50,6 +89,7 @@ impl Entry {
             containers: containers.collect(),
             findings: verdict.findings.into_iter().map(reported).collect(),
             patch: workload.guarded_patch(draft.edits()),
+            live: None,
         }
     }
 }
@@ -59,8 +99,14 @@ impl Report {
         self.workloads.iter().flat_map(|entry| entry.findings.iter().map(move |reported| (entry, reported)))
     }
 
+    pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings()
+            .map(|(_, reported)| &reported.finding)
+            .chain(self.leases.iter().map(|lease| &lease.finding))
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
-        self.findings().filter(|(_, reported)| reported.finding.severity == severity).count()
+        self.all_findings().filter(|finding| finding.severity == severity).count()
     }
 
     pub fn has_errors(&self) -> bool {

@@ -34,6 +34,14 @@ impl Finding {
         )
     }
 
+    pub(super) fn advise_restart(self, workload: &Workload) -> Self {
+        self.advise_command("restart it now, before any scale-up", workload.id().kubectl("rollout restart"))
+            .advise_command(
+                "to avoid even the overlap of a rolling restart, stop its pods and then scale back",
+                format!("{} --replicas=0", workload.id().kubectl("scale")),
+            )
+    }
+
     /// Taking it out on its own would only get it put back.
     pub(super) fn advise_removing_ours(self, workload: &Workload, spelt: &str) -> Self {
         let advice = format!("hustings added {spelt} earlier; take it out in the same update as your change");

@@ -11,7 +11,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::BadAnnotation,
     severity: Severity::Warning,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: false,
     summary: "A hustings annotation that has no effect",
     explanation: "\

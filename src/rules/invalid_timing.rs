@@ -10,7 +10,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::InvalidTiming,
     severity: Severity::Error,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: false,
     summary: "Timings that the program refuses at start",
     explanation: "\

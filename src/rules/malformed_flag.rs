@@ -12,7 +12,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::MalformedFlag,
     severity: Severity::Error,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: false,
     summary: "An election setting that the program refuses or misreads",
     explanation: "\

@@ -3,6 +3,9 @@
 mod advice;
 mod bad_annotation;
 mod invalid_timing;
+mod leader_not_last;
+mod leaderless;
+mod lease_flapping;
 mod lock_changed;
 mod malformed_flag;
 mod missing_lease_access;
@@ -10,15 +13,21 @@ mod no_release;
 mod rollout_deadlock;
 mod rule;
 mod shared_lock;
+mod short_grace_period;
 mod short_outage_tolerance;
 mod slow_failover;
 mod split_brain_window;
+mod stale_config;
+mod stale_lease;
 mod subject;
 mod unelected_replicas;
 mod unelected_rollout;
 mod unsafe_transition;
 
+pub use leader_not_last::on_delete_command;
 pub use rule::Rule;
+pub use stale_config::after_edit as stale_after_edit;
+pub use stale_lease::abandoned as abandoned_lease;
 pub use subject::{Occasion, Subject};
 
 /// In the order in which findings are reported.
@@ -30,11 +39,17 @@ pub const RULES: &[Rule] = &[
     unsafe_transition::RULE,
     lock_changed::RULE,
     rollout_deadlock::RULE,
+    stale_config::RULE,
+    leaderless::RULE,
     missing_lease_access::RULE,
     shared_lock::RULE,
+    stale_lease::RULE,
+    lease_flapping::RULE,
+    short_grace_period::RULE,
     short_outage_tolerance::RULE,
     slow_failover::RULE,
     split_brain_window::RULE,
     no_release::RULE,
+    leader_not_last::RULE,
     bad_annotation::RULE,
 ];

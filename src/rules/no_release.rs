@@ -10,7 +10,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::NoRelease,
     severity: Severity::Note,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: false,
     summary: "A program that keeps its lease when it stops",
     explanation: "\

@@ -11,7 +11,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::RolloutDeadlock,
     severity: Severity::Error,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: false,
     summary: "A rolling update that waits for a pod that is ready only as leader",
     explanation: "\

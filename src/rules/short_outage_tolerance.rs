@@ -11,7 +11,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::ShortOutageTolerance,
     severity: Severity::Warning,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: true,
     summary: "A leader that does not outlast an API outage of the target length",
     explanation: "\

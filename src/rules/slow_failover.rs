@@ -10,7 +10,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::SlowFailover,
     severity: Severity::Warning,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: false,
     summary: "A failover that can take longer than the policy's limit",
     explanation: "\

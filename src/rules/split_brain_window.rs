@@ -10,7 +10,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::SplitBrainWindow,
     severity: Severity::Note,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: false,
     summary: "A standby can take the lease before a cut-off leader gives up",
     explanation: "\

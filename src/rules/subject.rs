@@ -5,6 +5,7 @@ use std::cell::OnceCell;
 use crate::{
     election::{self, Catalogue, Controller},
     facts::{Access, AccessQuery, Facts, Standing},
+    live::Running,
     terms::Terms,
     workload::Workload,
 };
@@ -15,6 +16,8 @@ pub enum Occasion {
     Apply,
     /// A request to `/scale`.
     Scale,
+    /// A workload as it runs.
+    Audit,
 }
 
 pub struct Subject<'a> {
@@ -55,6 +58,10 @@ impl<'a> Subject<'a> {
     pub fn stored_controllers(&self) -> &[Controller] {
         self.stored_controllers
             .get_or_init(|| self.stored.map(|stored| self.read_earlier(stored)).unwrap_or_default())
+    }
+
+    pub(super) fn running(&self) -> Option<&Running> {
+        self.facts.running(self.workload, &|| election::claimant(self.workload, &self.controllers))
     }
 
     pub(super) fn adds_replicas(&self) -> bool {

@@ -11,7 +11,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::UnelectedReplicas,
     severity: Severity::Error,
-    occasions: &[Occasion::Apply, Occasion::Scale],
+    occasions: &[Occasion::Apply, Occasion::Scale, Occasion::Audit],
     fixes: true,
     summary: "Several replicas, or an autoscaler's maximum, without election",
     explanation: "\

@@ -11,7 +11,7 @@ use crate::{
 pub const RULE: Rule = Rule {
     id: RuleId::UnelectedRollout,
     severity: Severity::Error,
-    occasions: &[Occasion::Apply],
+    occasions: &[Occasion::Apply, Occasion::Audit],
     fixes: true,
     summary: "A rolling update without election",
     explanation: "\

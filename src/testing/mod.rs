@@ -60,7 +60,7 @@ pub struct World {
 impl World {
     pub fn with_config_map(mut self, name: &str, data: &[(&str, &str)]) -> Self {
         let data = data.iter().map(|(key, value)| (key.to_string(), value.to_string())).collect();
-        self.config_maps.insert(name.into(), ConfigMap { data });
+        self.config_maps.insert(name.into(), ConfigMap { data, ..ConfigMap::default() });
         self
     }
 

@@ -12,13 +12,14 @@ use serde_json::value::RawValue;
 use super::review::Request;
 use crate::{
     cluster::Fetched,
-    decision::{Change, Judge, Mutation, Verdict},
+    decision::{Change, ConfigEdit, Judge, Mutation, Verdict},
     election::Summary,
+    facts::ConfigMap,
     finding::{Finding, RuleId},
     policy::Mode,
     rules::Occasion,
     terms::Terms,
-    text::clipped,
+    text::{clipped, printable},
     workload::{Kind, Workload, WorkloadId},
 };
 
@@ -90,6 +91,10 @@ pub enum Ask {
         from: u32,
         to: u32,
     },
+    ConfigEdit {
+        new: Box<ConfigMap>,
+        old: Option<Box<ConfigMap>>,
+    },
     /// Nothing that we judge, and why.
     Nothing(&'static str),
 }
@@ -123,6 +128,13 @@ impl Ask {
         let ask = match (request.sub_resource.as_str(), of_object, of_resource) {
             ("", Some(kind), _) => Self::apply(request, kind),
             ("scale", _, Some(kind)) if phase == Phase::Validate => Self::scale(request, kind),
+            ("", ..)
+                if phase == Phase::Validate
+                    && request.kind.group.is_empty()
+                    && request.kind.name == "ConfigMap" =>
+            {
+                parse(request.object).map(|new| Self::ConfigEdit { new, old: parse(request.old_object) })
+            }
             _ => return Self::Nothing("not a kind that is judged"),
         };
         // The API server validates after mutation, and its own message will be the better one.
@@ -160,7 +172,16 @@ impl Ask {
                     Change { occasion: Occasion::Apply, workload, stored: stored.as_deref(), writer };
                 match phase {
                     Phase::Mutate => Decision::of_mutation(judge.mutate(change, facts)),
-                    Phase::Validate => Decision::of_verdict(&judge.validate(change, facts), workload),
+                    Phase::Validate => Decision::of_verdict(&judge.validate(change, facts), &workload.id()),
+                }
+            }
+            Self::ConfigEdit { new, old } => {
+                match judge.validate_config(&ConfigEdit { new, old: old.as_deref(), writer }, facts) {
+                    Some(verdict) => Decision::of_verdict(
+                        &verdict,
+                        &format!("configmap/{}", printable(&new.metadata.own.name)),
+                    ),
+                    None => Decision::skipped("no known program reads it"),
                 }
             }
             Self::ScaleUp { id, from, to } => {
@@ -170,7 +191,7 @@ impl Ask {
                 let [stored, workload] = [*from, *to].map(|replicas| Workload { replicas, ..parent.clone() });
                 let change =
                     Change { occasion: Occasion::Scale, workload: &workload, stored: Some(&stored), writer };
-                Decision::of_verdict(&judge.validate(change, facts), &workload)
+                Decision::of_verdict(&judge.validate(change, facts), id)
             }
         }
     }
@@ -208,7 +229,7 @@ impl Decision {
         Self { patch: mutation.draft.patch, before: mutation.before, after: mutation.after, ..decision }
     }
 
-    fn of_verdict(verdict: &Verdict<'_>, workload: &Workload) -> Self {
+    fn of_verdict(verdict: &Verdict<'_>, subject: &dyn fmt::Display) -> Self {
         let controllers: Vec<_> = verdict.controllers.iter().map(Summary::from).collect();
         Self {
             reason: verdict.leniency,
@@ -216,7 +237,7 @@ impl Decision {
             after: controllers,
             ..Self::on_terms(&verdict.terms, &verdict.exempted, &verdict.findings)
         }
-        .concluded(&verdict.findings, verdict.denial(&workload.id()))
+        .concluded(&verdict.findings, verdict.denial(subject))
     }
 
     fn concluded(self, findings: &[Finding], denial: Option<String>) -> Self {

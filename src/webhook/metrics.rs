@@ -1,7 +1,8 @@
 //! Prometheus metrics. Every label value comes from a fixed set.
 
-use std::{fmt, hash::Hash, time::Duration};
+use std::{collections::HashMap, fmt, time::Duration};
 
+use k8s_openapi::jiff::Timestamp;
 use prometheus_client::{
     encoding::{EncodeLabelValue, LabelValueEncoder, text::encode},
     metrics::{
@@ -14,7 +15,7 @@ use prometheus_client::{
 };
 
 use super::admission::{Decision, Outcome, Phase};
-use crate::finding::RuleId;
+use crate::finding::{Finding, RuleId, Severity};
 
 /// A label value that is written out only when the metrics are read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -22,6 +23,7 @@ enum Label {
     Phase(Phase),
     Outcome(Outcome),
     Rule(RuleId),
+    Severity(Severity),
     Text(&'static str),
 }
 
@@ -32,6 +34,7 @@ impl EncodeLabelValue for Label {
             Self::Phase(phase) => write!(encoder, "{phase}"),
             Self::Outcome(outcome) => write!(encoder, "{outcome}"),
             Self::Rule(rule) => write!(encoder, "{rule}"),
+            Self::Severity(severity) => write!(encoder, "{severity}"),
             Self::Text(text) => encoder.write_str(text),
         }
     }
@@ -45,6 +48,9 @@ pub struct Metrics {
     findings: Family<Labels<2>, Counter>,
     durations: Family<Labels<1>, Histogram>,
     failed_lookups: Family<Labels<2>, Counter>,
+    audit_findings: Family<Labels<2>, Gauge>,
+    audit_time: Gauge,
+    pub audit_errors: Counter,
     pub bad_requests: Counter,
     pub dropped_log_lines: Counter,
     pub certificate_expiry: Gauge,
@@ -81,6 +87,19 @@ impl Metrics {
                 Family::new_with_constructor(histogram),
             ),
             failed_lookups: register(all, "failed_lookups", "Facts that could not be had", Family::default()),
+            audit_findings: register(all, "audit_findings", "Findings of the last audit", Family::default()),
+            audit_time: register(
+                all,
+                "audit_timestamp_seconds",
+                "When the last audit ended",
+                Gauge::default(),
+            ),
+            audit_errors: register(
+                all,
+                "audit_errors",
+                "Audits that failed or could not see everything",
+                Counter::default(),
+            ),
             bad_requests: register(all, "bad_requests", "Requests that held no review", Counter::default()),
             dropped_log_lines: register(
                 all,
@@ -118,6 +137,20 @@ impl Metrics {
         self.failed_lookups
             .get_or_create(&[("fact", Label::Text(fact)), ("cause", Label::Text(cause))])
             .inc();
+    }
+
+    /// What is no longer found reads as zero.
+    pub fn set_audit_findings<'f>(&self, findings: impl Iterator<Item = &'f Finding>) {
+        let severities = [Severity::Error, Severity::Warning, Severity::Note];
+        let mut counts: HashMap<_, _> =
+            RuleId::all().flat_map(|rule| severities.map(|severity| ((rule, severity), 0))).collect();
+        findings.for_each(|finding| *counts.entry((finding.rule, finding.severity)).or_default() += 1);
+        for ((rule, severity), count) in counts {
+            self.audit_findings
+                .get_or_create(&[("rule", Label::Rule(rule)), ("severity", Label::Severity(severity))])
+                .set(count);
+        }
+        self.audit_time.set(Timestamp::now().as_second());
     }
 
     pub fn encode(&self) -> Result<String, fmt::Error> {

@@ -7,6 +7,7 @@ mod decision_log;
 mod listener;
 mod metrics;
 mod options;
+mod periodic_audit;
 mod review;
 mod routes;
 mod serve;

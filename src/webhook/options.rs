@@ -24,6 +24,9 @@ pub struct Options {
     /// Overrides the policy's mode
     #[arg(long)]
     pub mode: Option<Mode>,
+    /// Also audit every namespace this often, and export the findings as metrics
+    #[arg(long, value_name = "DURATION", value_parser = interval)]
+    pub audit_interval: Option<Duration>,
     /// How long to serve on, unready, after SIGTERM
     #[arg(long, value_name = "DURATION", default_value = "5s")]
     pub shutdown_delay: Duration,
@@ -58,7 +61,15 @@ pub struct OwnCertificate {
 
 /// A renewal takes several rounds of some seconds each.
 fn lifetime(text: &str) -> anyhow::Result<Duration> {
-    let lifetime = text.parse()?;
-    anyhow::ensure!(lifetime >= Duration::from_secs(30), "it must be at least 30s");
-    Ok(lifetime)
+    at_least(Duration::from_secs(30), text)
+}
+
+fn interval(text: &str) -> anyhow::Result<Duration> {
+    at_least(Duration::from_secs(1), text)
+}
+
+fn at_least(least: Duration, text: &str) -> anyhow::Result<Duration> {
+    let duration = text.parse()?;
+    anyhow::ensure!(duration >= least, "it must be at least {least}");
+    Ok(duration)
 }

@@ -111,7 +111,7 @@ impl Server {
         let (decision, facts) =
             self.lookups.settle(deadline, |facts| ask.decide(&self.judge, phase, &writer, facts)).await;
         if !request.dry_run && !decision.after.is_empty() {
-            self.lookups.forget_lock_users(&request.namespace.to_string());
+            self.lookups.forget_neighbours(&request.namespace.to_string());
         }
         self.record(phase, request, &decision, &facts.failures().collect(), started.elapsed());
 

@@ -12,22 +12,19 @@ use tracing_subscriber::{filter::Targets, layer::SubscriberExt, util::Subscriber
 
 use super::{
     body::Bodies,
-    certificates::{
-        files::{self, Files},
-        issue::Issued,
-        keeper::Keeper,
-        keyring::Plan,
-    },
+    certificates::{files::Files, issue::Issued, keeper::Keeper, keyring::Plan},
     listener,
     metrics::Metrics,
     options::Options,
+    periodic_audit,
     routes::{self, Server},
     sink::Sink,
-    tls::{self, Identity, Pair},
+    tls::{Identity, Pair},
 };
 use crate::{
     cluster::{Cluster, Lookups},
     decision::Judge,
+    pem,
     text::printable,
 };
 
@@ -53,8 +50,7 @@ async fn run(options: Options, judge: Arc<Judge>, metrics: Arc<Metrics>, log: Si
     let cluster = connect(&options).await?;
     let identity = Arc::new(Identity::new(metrics.certificate_expiry.clone()));
     provide_certificate(&options, cluster.as_ref(), &identity, &metrics)?;
-    let client_cas =
-        options.client_ca.as_deref().map(|path| files::read(path, tls::certificates)).transpose()?;
+    let client_cas = options.client_ca.as_deref().map(|path| pem::read(path, pem::roots)).transpose()?;
     let acceptor = identity.clone().acceptor(client_cas)?;
 
     let bind =
@@ -62,6 +58,10 @@ async fn run(options: Options, judge: Arc<Judge>, metrics: Arc<Metrics>, log: Si
     let (admission, admin) = (bind(&options.listen).await?, bind(&options.admin_listen).await?);
     info!(mode = %judge.policy.mode, listen = %admission.local_addr()?, admin = %admin.local_addr()?, "serving");
 
+    if let Some(interval) = options.audit_interval {
+        let cluster = cluster.clone().context("--audit-interval needs a cluster")?;
+        tokio::spawn(periodic_audit::run(cluster, judge.clone(), metrics.clone(), interval.to_std()));
+    }
     let server = Arc::new(Server {
         lookups: Lookups::new(cluster, judge.clone()),
         judge,

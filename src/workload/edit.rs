@@ -106,6 +106,12 @@ impl Workload {
         Some(template)
     }
 
+    /// Every edit of ours, as a patch for the manifest that lacks them.
+    pub fn patch_from_manifest(&self) -> Option<Vec<PatchOperation>> {
+        let manifest = Self { template: self.template_without(|_| true)?, ..self.clone() };
+        Some(manifest.guarded_patch(&self.edits_to_redo(|_| true)?))
+    }
+
     /// The edits that lead back from [`Self::template_without`].
     pub fn edits_to_redo(&self, undone: impl Fn(&Entry) -> bool) -> Option<Vec<Edit>> {
         let edit = |entry: &Entry| {

@@ -7,7 +7,7 @@ mod pod;
 mod rollout;
 
 pub use edit::{Action, Edit};
-pub use object::{Metadata, Object, Selector, StringMap, Workload, WorkloadId, string_map};
+pub use object::{Metadata, Object, Selector, Stamped, StringMap, Workload, WorkloadId, string_map};
 pub use patched::{Entry, List, PATCHED, Role};
-pub use pod::{ConfigMapRef, Container, Pod, Slot, Volume, null_as_default};
+pub use pod::{ConfigMapRef, Container, Pod, Slot, Template, Volume, null_as_default};
 pub use rollout::{Kind, Strategy};

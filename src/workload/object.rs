@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, fmt};
 
 use k8s_openapi::{apimachinery::pkg::apis::meta::v1::LabelSelector, jiff::Timestamp};
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, de::IgnoredAny};
 
 use super::{
     patched::{PATCHED, Patched},
@@ -51,6 +51,45 @@ pub struct Owner {
     pub uid: String,
 }
 
+/// Metadata with the API server's own record of who wrote what, and when.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Stamped {
+    #[serde(flatten)]
+    pub own: Metadata,
+    #[serde(deserialize_with = "null_as_default")]
+    managed_fields: Vec<Write>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Write {
+    time: Option<Timestamp>,
+    fields_v1: WrittenFields,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default)]
+struct WrittenFields {
+    #[serde(rename = "f:data")]
+    data: BTreeMap<String, IgnoredAny>,
+}
+
+impl Stamped {
+    /// In seconds since 1970.
+    pub fn last_write(&self) -> Option<i64> {
+        self.managed_fields.iter().filter_map(|write| write.time).max().map(Timestamp::as_second)
+    }
+
+    /// The last write by anyone who owns such a key of `data`. It may have been to another of that writer's keys.
+    pub fn last_write_to(&self, is_wanted: impl Fn(&str) -> bool) -> Option<i64> {
+        let owns = |write: &&Write| {
+            write.fields_v1.data.keys().filter_map(|key| key.strip_prefix("f:")).any(&is_wanted)
+        };
+        self.managed_fields.iter().filter(owns).filter_map(|write| write.time).max().map(Timestamp::as_second)
+    }
+}
+
 impl Metadata {
     pub fn is_owned_by(&self, owner: &Self) -> bool {
         self.owner_references.iter().any(|reference| reference.uid == owner.uid)
@@ -91,6 +130,7 @@ pub struct Workload {
     pub metadata: Metadata,
     pub replicas: u32,
     pub paused: bool,
+    pub grace_period_seconds: i64,
     pub strategy: Strategy,
     pub selector: Selector,
     pub template: Template,
@@ -133,6 +173,7 @@ impl Workload {
             kind,
             metadata,
             replicas: spec.replicas.unwrap_or(1),
+            grace_period_seconds: template.pod().termination_grace_period_seconds.unwrap_or(30),
             paused: spec.paused.unwrap_or(false),
             strategy: Strategy::new(kind, strategy.unwrap_or_default()),
             selector: spec.selector.unwrap_or_default(),

@@ -71,7 +71,7 @@ pub struct Pod {
     pub volumes: Vec<Volume>,
     service_account_name: Option<String>,
     service_account: Option<String>,
-    termination_grace_period_seconds: Option<i64>,
+    pub(super) termination_grace_period_seconds: Option<i64>,
 }
 
 /// Where a container stands in its pod.
@@ -120,10 +120,6 @@ impl Pod {
     pub fn service_account(&self) -> &str {
         let written = [&self.service_account_name, &self.service_account];
         written.into_iter().flatten().find(|name| !name.is_empty()).map_or("default", String::as_str)
-    }
-
-    pub fn grace_period_seconds(&self) -> i64 {
-        self.termination_grace_period_seconds.unwrap_or(30)
     }
 }
 

@@ -69,7 +69,7 @@ fn a_changed_policy_changes_the_pods() {
 
 #[test]
 fn install_judge_lose_the_pods_and_uninstall() {
-    let install = Install::new("");
+    let install = Install::new("--set audit.enabled=true");
     let server = install.serve();
     let (switched, timed) = (gpu_operator().named("switched"), scheduler().named("timed"));
     install.send("apply", &switched).warned("unelected-rollout");
@@ -82,6 +82,13 @@ fn install_judge_lose_the_pods_and_uninstall() {
     for namespace in ["kube-system", "openshift-x"] {
         install.send(&format!("apply -n {namespace}"), &off).silent();
     }
+    let config_map =
+        |name| install.kubectl(&format!("create configmap {name} --from-literal=renew-deadline=90s"));
+    config_map("config-leader-election").denied("invalid-timing");
+    config_map("private").silent();
+    assert!(!server.log().contains("private"));
+    eventually("an audit", || server.metric("hustings_audit_timestamp_seconds") > 0.0);
+    assert_eq!(server.metric("hustings_audit_errors_total"), 0.0);
     assert_eq!(server.metric("hustings_failed_lookups_total"), 0.0, "its permissions suffice");
     for verb in [
         "get secret/other -n hustings",

@@ -6,9 +6,12 @@
 mod support;
 
 mod admission;
+mod audit;
 mod certificates;
 mod chart;
 mod check;
 mod operation;
 mod reapply;
+mod rollout;
 mod serve;
+mod stale_config;

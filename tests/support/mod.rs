@@ -11,6 +11,7 @@
 
 pub mod http;
 pub mod install;
+pub mod live;
 pub mod plane;
 pub mod process;
 pub mod server;

@@ -64,6 +64,9 @@ spec:
             - --certificate-lifetime={{ .Values.certificates.lifetime }}
             - --ca-lifetime={{ .Values.certificates.caLifetime }}
             {{- end }}
+            {{- if .Values.audit.enabled }}
+            - --audit-interval={{ .Values.audit.interval }}
+            {{- end }}
             {{- if .Values.clientCA }}
             - --client-ca=/etc/hustings/config/client-ca.crt
             {{- end }}

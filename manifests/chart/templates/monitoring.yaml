@@ -44,6 +44,13 @@ spec:
           for: 20m
           labels: {severity: warning}
           annotations: {summary: Workloads are being judged without facts that the rules asked for.}
+        {{- if .Values.audit.enabled }}
+        - alert: HustingsAuditErrorsFound
+          expr: max by (rule) (hustings_audit_findings{severity="error"}) > 0
+          for: 30m
+          labels: {severity: warning}
+          annotations: {summary: "A running controller is unsafe. `hustings audit -A` names it."}
+        {{- end }}
         - alert: HustingsDecisionsNotLogged
           expr: increase(hustings_dropped_log_lines_total[10m]) > 0
           labels: {severity: warning}

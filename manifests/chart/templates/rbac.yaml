@@ -12,6 +12,10 @@ rules:
   - {apiGroups: [apps], resources: [replicasets, controllerrevisions], verbs: [list]}
   - {apiGroups: [""], resources: [pods], verbs: [list]}
   - {apiGroups: [""], resources: [configmaps, serviceaccounts], verbs: [get]}
+  {{- if .Values.audit.enabled }}
+  - {apiGroups: [""], resources: [configmaps], verbs: [list]}
+  {{- end }}
+  - {apiGroups: [coordination.k8s.io], resources: [leases], verbs: [list]}
   - {apiGroups: [autoscaling], resources: [horizontalpodautoscalers], verbs: [list]}
   - {apiGroups: [authorization.k8s.io], resources: [subjectaccessreviews], verbs: [create]}
   {{- if $ownsCertificates }}

@@ -26,3 +26,17 @@ webhooks:
           has(object.spec.replicas) && object.spec.replicas > 1 &&
           (!has(oldObject.spec.replicas) || object.spec.replicas > oldObject.spec.replicas)
       {{- with include "hustings.prefixConditions" . | trim }}{{ . | nindent 6 }}{{ end }}
+  {{- with .Values.electionConfigMaps }}
+  - name: config.hustings.dev
+    {{- include "hustings.webhook" (list $ "/validate") | nindent 4 }}
+    rules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE, UPDATE]
+        resources: [configmaps]
+        scope: Namespaced
+    matchConditions:
+      - name: is-election-config
+        expression: has(request.name) && request.name in {{ toJson . }}
+      {{- with include "hustings.prefixConditions" $ | trim }}{{ . | nindent 6 }}{{ end }}
+  {{- end }}

@@ -1,18 +1,14 @@
 //! A certificate that someone else keeps in files.
 
-use std::{
-    path::{Path, PathBuf},
-    sync::Arc,
-    time::Duration,
-};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use prometheus_client::metrics::counter::Counter;
 
 use crate::{
-    input,
+    input, pem,
     text::printable,
-    webhook::tls::{self, Identity, Pair},
+    webhook::tls::{Identity, Pair},
 };
 
 /// Reading by path each time follows a Secret volume's swap of symlinks, which a watch on the file would miss.
@@ -23,17 +19,9 @@ pub struct Files {
     pub key: PathBuf,
 }
 
-/// Reads a PEM file; an error names it.
-pub fn read<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    input::read_file(path)
-        .and_then(input::decode)
-        .and_then(|text| parse(&text))
-        .with_context(|| path.display().to_string())
-}
-
 impl Files {
     pub fn load(&self) -> Result<Pair> {
-        Pair::new(read(&self.certificate, tls::certificates)?, read(&self.key, tls::private_key)?)
+        Pair::new(pem::read(&self.certificate, pem::certificates)?, pem::read(&self.key, pem::private_key)?)
             .with_context(|| format!("{} and {}", self.certificate.display(), self.key.display()))
     }
 

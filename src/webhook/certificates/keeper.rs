@@ -19,8 +19,9 @@ use super::{
 };
 use crate::{
     cluster::{self, Cluster, Registration},
+    pem,
     text::printable,
-    webhook::tls::{self, Identity, Pair},
+    webhook::tls::{Identity, Pair},
 };
 
 const FORMAT_ANNOTATION: &str = "hustings.dev/format-version";
@@ -182,7 +183,7 @@ impl Keeper {
 fn trusted_by(registration: &Registration) -> String {
     let bundle = registration.bundles().next().and_then(|bundle| str::from_utf8(bundle).ok());
     bundle
-        .filter(|pem| tls::certificates(pem).is_ok())
-        .map(|pem| format!("{}\n", pem.trim_end()))
+        .filter(|text| pem::certificates(text).is_ok())
+        .map(|text| format!("{}\n", text.trim_end()))
         .unwrap_or_default()
 }

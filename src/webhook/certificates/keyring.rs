@@ -8,7 +8,10 @@ use std::collections::BTreeMap;
 use anyhow::{Context, Result};
 
 use super::issue::{BACKDATING, Issued};
-use crate::webhook::tls::{self, Pair, Validity};
+use crate::{
+    pem::{self, Validity},
+    webhook::tls::Pair,
+};
 
 /// Of the keys in the Secret.
 pub const FORMAT_VERSION: &str = "1";
@@ -33,7 +36,7 @@ pub struct Keyring {
 }
 
 fn validity(issued: &Issued) -> Result<Validity> {
-    Validity::of(tls::certificates(&issued.certificate)?.first().context("no certificate")?)
+    Validity::of(pem::certificates(&issued.certificate)?.first().context("no certificate")?)
 }
 
 fn age(issued: &Issued, now: i64) -> Result<i64> {
@@ -117,7 +120,7 @@ impl Keyring {
         };
         let authority = pair("ca").context("it holds no usable authority")?;
         let retired =
-            value("retired-ca.crt").filter(|pem| tls::certificates(pem).is_ok()).unwrap_or_default();
+            value("retired-ca.crt").filter(|text| pem::certificates(text).is_ok()).unwrap_or_default();
         let serving = pair("tls").map_or_else(|| plan.serving(&authority, now), Ok)?;
         Ok(Self { authority, serving, next_authority: pair("next-ca"), retired })
     }

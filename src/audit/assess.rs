@@ -1,0 +1,72 @@
+//! Judges a snapshot. No I/O.
+
+use std::collections::BTreeSet;
+
+use super::snapshot::Snapshot;
+use crate::{
+    decision::{Draft, Judge, Verdict},
+    finding::RuleId,
+    policy::Mode,
+    report::{Entry, LeaseEntry, Live, NextChange, Problem, Report},
+    rules::{Occasion, RULES, abandoned_lease},
+    workload::Workload,
+};
+
+pub fn assess(judge: &Judge, snapshot: &Snapshot) -> Report {
+    let mut workloads: Vec<_> =
+        snapshot.workloads.iter().filter_map(|workload| entry(judge, workload, snapshot)).collect();
+    workloads.sort_by(|a, b| a.id.cmp(&b.id));
+
+    let level = judge.policy.rules.get(&RuleId::StaleLease);
+    let leases = snapshot.abandoned_leases.iter().filter_map(|lease| {
+        let mut finding = abandoned_lease(lease);
+        finding.severity = level.map_or(Some(finding.severity), |level| level.severity())?;
+        Some(LeaseEntry { namespace: lease.namespace.clone(), name: lease.name.clone(), finding })
+    });
+    let hidden = |what| Problem {
+        file: None,
+        line: None,
+        message: format!("RBAC hides {what}; what depends on them was not checked"),
+    };
+    Report { workloads, leases: leases.collect(), problems: snapshot.hidden.iter().map(hidden).collect() }
+}
+
+/// `None` for a workload that has nothing to do with election.
+fn entry(judge: &Judge, workload: &Workload, snapshot: &Snapshot) -> Option<Entry> {
+    let verdict = judge.inspect(workload, Occasion::Audit, snapshot);
+    let held = snapshot.running.get(&workload.id()).into_iter().flat_map(|running| running.held());
+    let leaders: BTreeSet<_> = held.map(|(_, pod)| pod.to_owned()).collect();
+    if verdict.controllers.is_empty() && verdict.findings.is_empty() && leaders.is_empty() {
+        return None;
+    }
+    let draft = judge.fix(workload, snapshot);
+    let live = Live {
+        next_change: next_change(&verdict, &draft),
+        relies_on_patches: workload.patched.entries().iter().map(|entry| entry.spelt()).collect(),
+        lacks_profile: !leaders.is_empty()
+            && verdict.controllers.iter().all(|controller| controller.profile.is_fallback()),
+        leaders: leaders.into_iter().collect(),
+    };
+    let mut entry = Entry { live: Some(live), ..Entry::new(workload, verdict, &draft) };
+    // Git holds the manifest without what we added.
+    if !workload.patched.entries().is_empty() {
+        entry.patch = draft.workload.patch_from_manifest().unwrap_or_default();
+    }
+    Some(entry)
+}
+
+/// What the webhook would do about a new template with the same settings.
+fn next_change(verdict: &Verdict<'_>, draft: &Draft<'_>) -> NextChange {
+    let is_asked_at_admission = |id| {
+        id != RuleId::StaleConfig
+            && RULES.iter().any(|rule| rule.id == id && rule.occasions.contains(&Occasion::Apply))
+    };
+    if verdict.terms.mode == Mode::Enforce && !draft.patch.is_empty() {
+        NextChange::Patch
+    } else if verdict.findings.iter().any(|finding| finding.is_error() && is_asked_at_admission(finding.rule))
+    {
+        NextChange::Deny
+    } else {
+        NextChange::Admit
+    }
+}

@@ -1,0 +1,63 @@
+//! The command line of `audit`.
+
+use anyhow::Result;
+
+use super::{assess::assess, gather::gather};
+use crate::{
+    cluster::Connection,
+    decision::Judge,
+    output::{self, Status, Stream},
+    report,
+};
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Format {
+    /// A table of the controllers, then the findings
+    Human,
+    /// As `check` gives it, with each workload's leaders
+    Json,
+    /// What the webhook has patched or would patch, as patches for Git
+    Kustomize,
+}
+
+#[derive(Debug, clap::Args)]
+pub struct Options {
+    /// The namespace to audit [default: the context's]
+    #[arg(short, long, value_name = "NS")]
+    namespace: Option<String>,
+    /// Audit every namespace
+    #[arg(short = 'A', long, conflicts_with = "namespace")]
+    all_namespaces: bool,
+    /// The form of the report
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    format: Format,
+    #[command(flatten)]
+    connection: Connection,
+}
+
+pub async fn run(options: Options, judge: Judge) -> Result<Status> {
+    let cluster = options.connection.open().await?;
+    let namespace =
+        (!options.all_namespaces).then(|| options.namespace.as_deref().unwrap_or(cluster.namespace()));
+    let progress = output::spinner("{spinner} {pos} workloads; {msg}");
+    let snapshot = gather(&cluster, &judge, namespace, &progress).await;
+    progress.finish_and_clear();
+
+    let report = assess(&judge, &snapshot?);
+    for problem in &report.problems {
+        Stream::Err.line(&format!("warning: {problem}"))?;
+    }
+    Stream::Out.text(&match options.format {
+        Format::Human if report.workloads.is_empty() && report.leases.is_empty() => {
+            format!(
+                "No controllers found in {}.\n",
+                namespace
+                    .map_or("any namespace".into(), |name| format!("namespace {name}; -A audits them all"))
+            )
+        }
+        Format::Human => report::overview::render(&report) + &report::human::findings(&report),
+        Format::Json => report::json::render(&report)?,
+        Format::Kustomize => report::kustomize::render(&report)?,
+    })?;
+    Ok(Status::of_errors(report.has_errors()))
+}

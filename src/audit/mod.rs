@@ -1,0 +1,10 @@
+//! `hustings audit`: the same judgement, and more, on a running cluster. It only reads.
+
+mod assess;
+mod command;
+mod gather;
+mod snapshot;
+
+pub use assess::assess;
+pub use command::{Options, run};
+pub use gather::gather;

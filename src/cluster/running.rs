@@ -1,0 +1,43 @@
+//! Pods and Leases.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::client::{Cluster, Error, Query, Resource};
+use crate::{
+    live::{Claimant, Lease, Running, RunningPod, Scene},
+    workload::Selector,
+};
+
+impl Cluster {
+    pub async fn pods(&self, query: Query<'_>) -> Result<Vec<RunningPod>, Error> {
+        let mut pods = Vec::new();
+        let take = |mut pod: RunningPod| {
+            pod.metadata.annotations.clear();
+            pods.push(pod);
+        };
+        self.list(Resource::PODS, query, take).await?;
+        Ok(pods)
+    }
+
+    /// With the time by the API server's clock.
+    pub async fn leases(&self, query: Query<'_>) -> Result<(Vec<Lease>, i64), Error> {
+        let mut leases = Vec::new();
+        let listed = self
+            .list(Resource::LEASES, query, |lease: Lease| {
+                leases.extend((!lease.is_heartbeat).then_some(lease))
+            })
+            .await?;
+        if listed.is_whole { Ok((leases, listed.at)) } else { Err(Error::TooMany) }
+    }
+
+    /// What one workload is doing, within the bounds of the request path.
+    pub(super) async fn running(&self, claimant: Claimant, selector: &Selector) -> Result<Running, Error> {
+        let pods = self.pods(Query::bounded(&claimant.id.namespace).selecting(selector)).await?;
+        let mut scene = Scene { pods, lease_namespaces: Some(HashSet::new()), ..Scene::default() };
+        for namespace in BTreeSet::from_iter(&claimant.lease_namespaces) {
+            let (leases, now) = self.leases(Query { page_size: 250, ..Query::bounded(namespace) }).await?;
+            scene.add_leases(Some(namespace), leases, now);
+        }
+        Ok(scene.attribute(&[claimant]).0.pop().unwrap_or_default())
+    }
+}

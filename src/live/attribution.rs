@@ -1,0 +1,250 @@
+//! Ties Leases to pods, and pods to workloads.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    holder::{Hosts, host_of, implied_workloads, is_generated},
+    lease::Lease,
+    pod::RunningPod,
+};
+use crate::workload::WorkloadId;
+
+/// A workload, with where each of its electing containers keeps its Lease, as far as that is known.
+#[derive(Clone)]
+pub struct Claimant {
+    pub id: WorkloadId,
+    pub lease_namespaces: Vec<String>,
+    /// By namespace and name.
+    pub named_leases: Vec<(String, String)>,
+}
+
+/// Everything that was listed.
+#[derive(Default)]
+pub struct Scene {
+    /// By the API server's clock.
+    pub now: i64,
+    pub pods: Vec<RunningPod>,
+    pub leases: Vec<Lease>,
+    /// Where Leases were listed; `None` for everywhere.
+    pub lease_namespaces: Option<HashSet<String>>,
+}
+
+/// What one workload is doing.
+#[derive(Debug, Default)]
+pub struct Running {
+    pub now: i64,
+    pub pods: Vec<RunningPod>,
+    pub leases: Vec<Tied>,
+    /// Every namespace that it keeps a Lease in was listed.
+    pub sees_its_leases: bool,
+    /// A Lease there has just been released. That names no holder, so it may have been this workload's.
+    pub release_is_recent: bool,
+}
+
+#[derive(Debug)]
+pub struct Tied {
+    pub lease: Lease,
+    pub holder: Holder,
+    pub has_lapsed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Holder {
+    /// One of the workload's pods.
+    Own(String),
+    /// A pod of the workload that no longer exists.
+    Gone(String),
+    /// Another workload, or something outside any that was listed.
+    Rival(String),
+    Released,
+    /// An identity that says nothing of its pod.
+    Unknown,
+}
+
+impl Running {
+    /// The Leases that its pods hold now, each with the pod.
+    pub fn held(&self) -> impl Iterator<Item = (&Lease, &str)> {
+        self.leases.iter().filter_map(|tied| match &tied.holder {
+            Holder::Own(pod) if !tied.has_lapsed => Some((&tied.lease, pod.as_str())),
+            _ => None,
+        })
+    }
+}
+
+struct Index<'a> {
+    claimants: &'a [Claimant],
+    by_id: HashMap<&'a WorkloadId, usize>,
+    by_lease: HashMap<(&'a str, &'a str), Vec<usize>>,
+    by_lease_namespace: HashMap<(&'a str, &'a str), usize>,
+    hosts: Hosts<'a>,
+}
+
+impl Scene {
+    /// With no namespace, from all of them.
+    pub fn add_leases(&mut self, namespace: Option<&str>, leases: Vec<Lease>, listed_at: i64) {
+        // By the earliest list, no Lease looks older than it is.
+        self.now = if self.now == 0 { listed_at } else { self.now.min(listed_at) };
+        self.leases.extend(leases);
+        match (namespace, &mut self.lease_namespaces) {
+            (Some(namespace), Some(listed)) => drop(listed.insert(namespace.into())),
+            _ => self.lease_namespaces = None,
+        }
+    }
+
+    /// What each claimant is doing, in order; and the Leases that are none of theirs and whose holder is gone.
+    pub fn attribute(self, claimants: &[Claimant]) -> (Vec<Running>, Vec<Lease>) {
+        let Self { now, pods, leases, lease_namespaces } = self;
+        let index = Index::new(claimants, &pods);
+        let mut running: Vec<_> = claimants.iter().map(|_| Running { now, ..Running::default() }).collect();
+        let (mut unclaimed, mut components) = (Vec::new(), HashMap::new());
+        for lease in leases.into_iter().filter(|lease| !lease.is_heartbeat) {
+            let ties = index.ties(&lease);
+            if ties.is_empty() {
+                unclaimed.push(lease);
+                continue;
+            }
+            for (claimant, holder) in ties {
+                components.extend(component(&lease).map(|component| (component, claimant)));
+                tie(&mut running, claimant, lease.clone(), holder);
+            }
+        }
+
+        let (mut abandoned, mut recently_released) = (Vec::new(), HashSet::new());
+        for lease in unclaimed {
+            let is_gone = |identity: &&str| index.hosts.matching(identity).is_empty();
+            let claimant = component(&lease).and_then(|component| components.get(&component).copied());
+            match (claimant, lease.holder.as_deref(), lease.has_lapsed(now)) {
+                (Some(claimant), None, _) => tie(&mut running, claimant, lease, Holder::Released),
+                (Some(claimant), Some(_), _) => tie(&mut running, claimant, lease, Holder::Unknown),
+                (None, None, false) => drop(recently_released.insert(lease.namespace)),
+                (None, identity, true) if identity.filter(is_gone).is_some_and(names_a_host) => {
+                    abandoned.push(lease)
+                }
+                (None, ..) => {}
+            }
+        }
+
+        let owners: Vec<_> = pods.iter().map(|pod| index.owner(pod)).collect();
+        for (pod, owner) in pods.into_iter().zip(owners).filter(|(pod, _)| !pod.has_ended()) {
+            if let Some(running) = owner.and_then(|owner| running.get_mut(owner)) {
+                running.pods.push(pod);
+            }
+        }
+        for (claimant, running) in claimants.iter().zip(&mut running) {
+            let is_listed =
+                |namespace| lease_namespaces.as_ref().is_none_or(|listed| listed.contains(namespace));
+            running.sees_its_leases = claimant.lease_namespaces.iter().all(is_listed);
+            running.release_is_recent =
+                claimant.lease_namespaces.iter().any(|namespace| recently_released.contains(namespace));
+        }
+        (running, abandoned)
+    }
+}
+
+fn tie(running: &mut [Running], claimant: usize, lease: Lease, holder: Holder) {
+    if let Some(running) = running.get_mut(claimant) {
+        running.leases.push(Tied { has_lapsed: lease.has_lapsed(running.now), lease, holder });
+    }
+}
+
+/// The bucket Leases of one program share their namespace and the first part of their name.
+fn component(lease: &Lease) -> Option<(String, String)> {
+    Some((lease.namespace.clone(), lease.bucket()?.0.split('.').next()?.to_owned()))
+}
+
+fn names_a_host(identity: &str) -> bool {
+    host_of(identity) != identity || implied_workloads(identity).next().is_some()
+}
+
+impl<'a> Index<'a> {
+    fn new(claimants: &'a [Claimant], pods: &'a [RunningPod]) -> Self {
+        let (mut by_id, mut by_lease, mut by_lease_namespace) =
+            (HashMap::new(), HashMap::<_, Vec<_>>::new(), HashMap::new());
+        for (index, claimant) in claimants.iter().enumerate() {
+            by_id.insert(&claimant.id, index);
+            for (namespace, name) in &claimant.named_leases {
+                by_lease.entry((namespace.as_str(), name.as_str())).or_default().push(index);
+            }
+            for namespace in claimant.lease_namespaces.iter().chain([&claimant.id.namespace]) {
+                by_lease_namespace.insert((namespace.as_str(), claimant.id.name.as_str()), index);
+            }
+        }
+        Self { claimants, by_id, by_lease, by_lease_namespace, hosts: Hosts::new(pods) }
+    }
+
+    fn owner(&self, pod: &RunningPod) -> Option<usize> {
+        self.by_id.get(&pod.workload()?).copied()
+    }
+
+    /// The claimants that a Lease concerns, each with who holds it from that claimant's point of view.
+    fn ties(&self, lease: &Lease) -> Vec<(usize, Holder)> {
+        let named = self.by_lease.get(&(&*lease.namespace, &*lease.name)).map_or(&[][..], Vec::as_slice);
+        let Some(identity) = &lease.holder else {
+            return named.iter().map(|claimant| (*claimant, Holder::Released)).collect();
+        };
+        let pod = self.pod_of(lease, identity, named);
+        let former_owner = || {
+            let mut implied = implied_workloads(identity);
+            implied.find_map(|(_, name)| self.by_lease_namespace.get(&(&*lease.namespace, name)).copied())
+        };
+        let (owner, own) = match pod {
+            Some(pod) => (self.owner(pod), Holder::Own(pod.name().into())),
+            None => (former_owner(), Holder::Gone(host_of(identity).into())),
+        };
+        let other = match (owner.and_then(|owner| self.claimants.get(owner)), pod) {
+            (Some(rival), Some(_)) => Holder::Rival(rival.id.to_string()),
+            (None, Some(pod)) => Holder::Rival(format!("pod/{} in {}", pod.name(), pod.metadata.namespace)),
+            (_, None) if implied_workloads(identity).next().is_some() => {
+                Holder::Rival(format!("pod/{}", host_of(identity)))
+            }
+            (_, None) => Holder::Unknown,
+        };
+        let others = named
+            .iter()
+            .filter(|claimant| Some(**claimant) != owner)
+            .map(|claimant| (*claimant, other.clone()));
+        others.chain(owner.map(|owner| (owner, own))).collect()
+    }
+
+    /// Several pods can answer to one name: across namespaces, and on one node's network.
+    fn pod_of(&self, lease: &Lease, identity: &str, named: &[usize]) -> Option<&'a RunningPod> {
+        let fit = |pod: &RunningPod| {
+            let owner = self.owner(pod);
+            let claimant = owner.and_then(|owner| self.claimants.get(owner));
+            let by_node = pod.spec.host_network && !identity.starts_with(pod.name());
+            let is_neighbour = pod.metadata.namespace == lease.namespace;
+            if owner.is_some_and(|owner| named.contains(&owner)) {
+                Some(3)
+            } else if claimant.is_some_and(|c| {
+                c.lease_namespaces.contains(&lease.namespace) && !(by_node && c.names_every_lease())
+            }) {
+                Some(2)
+            } else {
+                (is_neighbour || is_generated(pod) || by_node).then_some(i32::from(is_neighbour && !by_node))
+            }
+        };
+        let mut fitting: Vec<_> =
+            self.hosts.matching(identity).iter().filter_map(|pod| Some((fit(pod)?, *pod))).collect();
+        fitting.sort_by_key(|(fit, _)| -fit);
+        match fitting.as_slice() {
+            [(best, first), (next, second), ..] if best == next && first.workload() != second.workload() => {
+                None
+            }
+            // Any pod on a node's network has its name, which alone is too little to go by.
+            [(0, pod), ..]
+                if pod.spec.host_network
+                    && self.owner(pod).is_some()
+                    && !identity.starts_with(pod.name()) =>
+            {
+                None
+            }
+            fitting => fitting.first().map(|(_, pod)| *pod),
+        }
+    }
+}
+
+impl Claimant {
+    fn names_every_lease(&self) -> bool {
+        self.named_leases.len() == self.lease_namespaces.len()
+    }
+}

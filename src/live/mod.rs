@@ -1,0 +1,11 @@
+//! What is running: pods, Leases, and which pod holds which Lease. Pure; the caller says what time it is.
+
+mod attribution;
+mod holder;
+mod lease;
+mod pod;
+
+pub use attribution::{Claimant, Holder, Running, Scene, Tied};
+pub use holder::Hosts;
+pub use lease::Lease;
+pub use pod::RunningPod;

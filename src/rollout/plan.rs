@@ -1,0 +1,72 @@
+//! Decides the next step from what is there now. It keeps no state, so a run that is interrupted can simply be repeated.
+
+use crate::{live::RunningPod, workload::Workload};
+
+/// Who leads, as one source tells it.
+#[derive(Debug, Default)]
+pub struct Leadership {
+    /// A name that is none of the set's pods is a leader elsewhere.
+    pub leaders: Vec<String>,
+    /// Why the system should not lose a pod now.
+    pub unhealthy: Option<String>,
+}
+
+/// Why no step can be taken yet.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Hold {
+    #[error("the StatefulSet's controller has not seen the latest change")]
+    Unobserved,
+    #[error("there are {found} pods for {wanted} replicas")]
+    PodCount { found: usize, wanted: u32 },
+    #[error("pod {0} is not ready")]
+    NotReady(String),
+    #[error("there is no leader")]
+    NoLeader,
+    #[error("there are several leaders: {0}")]
+    SeveralLeaders(String),
+    #[error("{0}")]
+    Other(String),
+}
+
+pub struct Plan<'a> {
+    pub leader: String,
+    /// The outdated pods, in the order in which they go.
+    pub order: Vec<&'a RunningPod>,
+    pub kept_back: usize,
+}
+
+fn ordinal(pod: &RunningPod) -> u32 {
+    pod.name().rsplit_once('-').and_then(|(_, ordinal)| ordinal.parse().ok()).unwrap_or(0)
+}
+
+pub fn check_pods(set: &Workload, pods: &[RunningPod]) -> Result<(), Hold> {
+    if set.status.observed_generation < set.metadata.generation || set.status.update_revision.is_none() {
+        Err(Hold::Unobserved)
+    } else if let Some(pod) = pods.iter().find(|pod| !pod.is_ready()) {
+        Err(Hold::NotReady(pod.name().into()))
+    } else if u32::try_from(pods.len()) != Ok(set.replicas) {
+        Err(Hold::PodCount { found: pods.len(), wanted: set.replicas })
+    } else {
+        Ok(())
+    }
+}
+
+pub fn plan<'a>(
+    set: &Workload,
+    pods: &'a [RunningPod],
+    leadership: Leadership,
+    partition: u32,
+) -> Result<Plan<'a>, Hold> {
+    let leader = match (leadership.leaders.as_slice(), leadership.unhealthy) {
+        (several @ [_, _, ..], _) => return Err(Hold::SeveralLeaders(several.join(", "))),
+        (_, Some(reason)) => return Err(Hold::Other(reason)),
+        ([], None) => return Err(Hold::NoLeader),
+        ([only], None) => only.clone(),
+    };
+    let outdated = pods.iter().filter(|pod| {
+        pod.metadata.labels.get("controller-revision-hash") != set.status.update_revision.as_ref()
+    });
+    let (mut order, kept_back): (Vec<_>, Vec<_>) = outdated.partition(|pod| ordinal(pod) >= partition);
+    order.sort_by_key(|pod| (pod.name() == leader, std::cmp::Reverse(ordinal(pod))));
+    Ok(Plan { leader, order, kept_back: kept_back.len() })
+}

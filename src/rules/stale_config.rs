@@ -1,0 +1,118 @@
+use super::{
+    rule::{Check, Rule},
+    subject::{Occasion, Subject},
+};
+use crate::{
+    election::{Controller, Origin},
+    finding::{Finding, RuleId, Severity},
+    live::{Running, RunningPod},
+    text::{counted, shell_word},
+    workload::Workload,
+};
+
+pub const RULE: Rule = Rule {
+    id: RuleId::StaleConfig,
+    severity: Severity::Error,
+    occasions: &[Occasion::Apply, Occasion::Scale, Occasion::Audit],
+    fixes: false,
+    summary: "Pods that started before their election ConfigMap changed",
+    explanation: "\
+Some programs read their election ConfigMap once, at start. If an edit turns election on or changes the number of
+buckets, a pod that starts later shares no lock with one that started earlier, and both act.
+
+An edit that changes an effective setting gets a warning with the command to restart. So does a running pod that
+started before the last write to an election key, unless its Leases show that it has the present settings. It is an
+error only on a scale-up, and only where the Leases prove the split: they have another number of buckets, or the
+ConfigMap turns election on and no pod holds any.",
+    check: Check::Controller(check),
+};
+
+fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
+    let workload = subject.workload;
+    let (namespace, name) = controller.start_up_config.as_ref()?;
+    let replaces_pods = subject.stored.is_some_and(|stored| stored.template != workload.template)
+        && !workload.strategy.mixes_revisions(workload.replicas);
+    let joins_old_pods = subject.adds_replicas() && subject.has_old_pods() && !replaces_pods;
+    if !joins_old_pods && subject.occasion != Occasion::Audit {
+        return None;
+    }
+    let running = subject.running()?;
+    let changed = subject
+        .facts
+        .config_map(namespace, name)
+        .found()
+        .and_then(|map| map.metadata.last_write_to(|key| controller.profile.reads_key(key)));
+    let is_earlier = |pod: &&RunningPod| {
+        pod.running_since(&controller.container).zip(changed).is_some_and(|(since, changed)| since < changed)
+    };
+    let earlier = running.pods.iter().filter(is_earlier).count();
+
+    let finding = match split(controller, running, earlier > 0) {
+        Some(proof) => {
+            RULE.finding(format!("{proof}, so a new pod would share no lock with the old and both would act"))
+        }
+        None if has_other_duration(controller, running) => RULE
+            .finding("its pods still use another lease duration than its ConfigMap gives")
+            .at_most(Severity::Warning),
+        None if earlier > 0 && !leases_confirm(controller, running) => {
+            let consequence = format!(
+                "{} started before its ConfigMap was last changed, and may use the old settings",
+                counted(earlier, "pod")
+            );
+            RULE.finding(consequence).at_most(Severity::Warning)
+        }
+        None => return None,
+    };
+    Some(finding.advise_restart(workload).at_most(if joins_old_pods {
+        Severity::Error
+    } else {
+        Severity::Warning
+    }))
+}
+
+/// How the Leases prove that running pods have another lock than a new one would.
+fn split(controller: &Controller, running: &Running, has_earlier_pods: bool) -> Option<String> {
+    if !controller.elects() || !controller.lock.uses_leases() || !running.sees_its_leases {
+        return None;
+    }
+    let mut in_use = running.held().filter_map(|(lease, _)| lease.bucket()).map(|(_, count)| count);
+    if let Some((old, new)) =
+        controller.lock.buckets.value.and_then(|new| Some((in_use.find(|old| *old != new)?, new)))
+    {
+        return Some(format!(
+            "its pods hold Leases for {}, and its ConfigMap now gives {new}",
+            counted(old as usize, "bucket")
+        ));
+    }
+    let is_switched_on_there = controller.switch.origin == Origin::Fetched && has_earlier_pods;
+    (is_switched_on_there && running.leases.iter().all(|tied| tied.has_lapsed))
+        .then(|| "its ConfigMap turns election on, but its pods started earlier and hold no Lease".into())
+}
+
+fn has_other_duration(controller: &Controller, running: &Running) -> bool {
+    let configured = controller.lease.value.filter(|_| controller.lease.origin == Origin::Fetched);
+    configured
+        .is_some_and(|configured| running.held().any(|(lease, _)| lease.duration != configured.whole_secs()))
+}
+
+/// A Lease shows its duration and its buckets, but not the other timings.
+fn leases_confirm(controller: &Controller, running: &Running) -> bool {
+    controller.elects()
+        && running.held().next().is_some()
+        && [&controller.renew, &controller.retry].iter().all(|timing| timing.origin != Origin::Fetched)
+}
+
+/// For an edit that changes what `reader` would start with; `None` where no reader is in sight.
+pub fn after_edit(namespace: &str, reader: Option<&Workload>) -> Finding {
+    let finding = |who: &str| {
+        RULE.finding(format!("{who} reads this only at start, so old and new pods may disagree"))
+            .at_most(Severity::Warning)
+    };
+    match reader {
+        Some(reader) => finding(&reader.id().to_string()).advise_restart(reader),
+        None => finding("a controller").advise_command(
+            "restart it now",
+            format!("kubectl rollout restart deployment -n {}", shell_word(namespace)),
+        ),
+    }
+}

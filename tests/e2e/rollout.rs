@@ -1,0 +1,154 @@
+//! `hustings rollout`, with the real StatefulSet and disruption controllers.
+
+use std::{
+    io::{BufRead, BufReader, Write},
+    net::TcpListener,
+    thread,
+};
+
+use serde_json::json;
+
+use crate::support::{
+    live::*,
+    process::{Output, eventually},
+    shape::*,
+    stage::Stage,
+};
+
+const COMMAND: &str = "rollout statefulset/db";
+
+fn set() -> Shape {
+    let set =
+        stranger().named("db").stateful().replicas(3).annotate("hustings.dev/leader", "label:role=primary");
+    set.set("/spec/updateStrategy/type", json!("OnDelete"))
+        .set("/spec/podManagementPolicy", json!("Parallel"))
+}
+
+/// Three ready pods of an outdated template, of which the last leads.
+fn outdated() -> Stage {
+    let stage = Stage::bare();
+    stage.run(&set(), HOUR);
+    stage.roll_out(&set().image("example.com/widgets:2"));
+    stage.kubectl("label pod db-2 role=primary").ok();
+    stage
+}
+
+/// Runs the command while new pods become ready. `on_start` hears of each just before.
+fn with_kubelet(stage: &Stage, options: &str, mut on_start: impl FnMut(&str)) -> Output {
+    thread::scope(|scope| {
+        let command = scope.spawn(|| stage.hustings(&format!("{COMMAND} --timeout=40s {options}")));
+        while !command.is_finished() {
+            let pending: Vec<_> =
+                stage.pods("db").into_iter().filter(|pod| pod["status"]["phase"] == "Pending").collect();
+            assert!(pending.len() <= 1, "one at a time");
+            for name in pending.iter().map(|pod| pod["metadata"]["name"].as_str().unwrap()) {
+                on_start(name);
+                stage.mark_running(name, 0);
+            }
+        }
+        command.join().unwrap()
+    })
+}
+
+fn order(output: &Output) -> Vec<&str> {
+    output
+        .stdout
+        .lines()
+        .filter(|line| line.starts_with('['))
+        .filter_map(|line| line.split(' ').find(|word| word.starts_with("db-")))
+        .collect()
+}
+
+#[test]
+fn the_leader_goes_last_even_when_it_changes_on_the_way() {
+    let stage = outdated();
+    assert_eq!(order(&stage.hustings(&format!("{COMMAND} --dry-run")).ok()), ["db-1", "db-0", "db-2"]);
+    let lead = |pod: &str| {
+        stage.kubectl("label pod --all role-").ok();
+        stage.kubectl(&format!("label pod {pod} role=primary")).ok();
+    };
+    let output = with_kubelet(&stage, "", |pod| match pod {
+        "db-1" => lead("db-0"),
+        "db-0" => lead("db-1"),
+        _ => {}
+    });
+    assert_eq!(order(&output.ok().says("db-0 (leader)")), ["db-1", "db-2", "db-0"]);
+    assert!(
+        stage.pods("db").iter().all(|pod| pod["spec"]["containers"][0]["image"] == "example.com/widgets:2")
+    );
+}
+
+#[test]
+fn it_stops_for_a_pod_that_does_not_come_back_and_goes_on_when_run_again() {
+    let stage = outdated();
+    stage.apply(&lease("db", &identity("db-1"), 0).set("/spec/leaseDurationSeconds", json!(600))).ok();
+    let stopped = stage
+        .hustings(&format!("{COMMAND} --leader lease:db --timeout=3s"))
+        .exits(2)
+        .says("pod db-2 is not ready");
+    assert_eq!(order(&stopped), ["db-2"]);
+    assert_eq!(
+        order(&with_kubelet(&stage, "--leader lease:db --partition 1", |_| ()).ok().says("1 kept back")),
+        ["db-1"]
+    );
+}
+
+#[test]
+fn it_evicts_nothing_without_one_leader_or_against_a_budget() {
+    let stage = outdated();
+    let attempt = || stage.hustings(&format!("{COMMAND} --timeout=1s")).exits(2).says("after 0 evictions");
+    stage.kubectl("create poddisruptionbudget db --selector=app=db --min-available=3").ok();
+    eventually("the budget", || stage.get("pdb/db").0["status"]["currentHealthy"] == 3);
+    attempt().says("disruption budget");
+    stage.kubectl("delete pdb db").ok();
+    stage.kubectl("label pod db-0 role=primary").ok();
+    attempt().says("several leaders: db-0, db-2");
+    stage.kubectl("label pod --all role-").ok();
+    attempt().says("no leader");
+}
+
+#[test]
+fn it_refuses_a_rolling_set_with_a_command_that_works_and_an_owned_one() {
+    let stage = Stage::bare();
+    stage.apply(&set().replicas(0).set("/spec/updateStrategy", json!(null))).ok();
+    let refusal = stage.hustings(COMMAND).exits(2).stderr;
+    stage.kubectl(refusal.split_once("kubectl ").unwrap().1).ok();
+    stage.hustings(COMMAND).ok();
+    stage
+        .apply(&set().set(
+            "/metadata/ownerReferences",
+            json!([{"apiVersion": "a/v1", "kind": "Cluster", "name": "c", "uid": "1"}]),
+        ))
+        .ok();
+    stage.hustings(COMMAND).exits(2).says("belongs to Cluster");
+}
+
+/// A real cluster cannot be made to elect two masters.
+fn node_that_follows(master: &'static str) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("http://{}", listener.local_addr().unwrap());
+    let node = |name| json!({"name": name, "transport_address": ""});
+    let nodes = json!({"db-0": node("db-0"), "db-1": node("db-1"), "db-2": node("db-2")});
+    let body = json!({"master_node": master, "nodes": nodes, "status": "green", "initializing_shards": 0, "relocating_shards": 0}).to_string();
+    thread::spawn(move || {
+        for stream in listener.incoming().map(Result::unwrap) {
+            for _ in BufReader::new(&stream).lines().map_while(Result::ok).filter(String::is_empty) {
+                write!(&stream, "HTTP/1.1 200 OK\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+            }
+        }
+    });
+    url
+}
+
+#[test]
+fn search_nodes_that_disagree_stop_it() {
+    let stage = outdated();
+    let asking = |masters: [&'static str; 2]| {
+        let [first, second] = masters.map(node_that_follows);
+        stage.hustings(&format!(
+            "{COMMAND} --leader opensearch --search-url {first} --search-url {second} --dry-run --timeout=1s"
+        ))
+    };
+    asking(["db-0", "db-1"]).exits(2).says("several leaders");
+    assert_eq!(order(&asking(["db-1", "db-1"]).ok()), ["db-2", "db-0", "db-1"]);
+}

@@ -1,0 +1,81 @@
+//! Election settings in a ConfigMap that running pods have not read.
+
+use serde_json::{Value, json};
+
+use crate::{
+    audit::{audit, found, knative},
+    support::{live::*, shape::*, stage::Stage},
+};
+
+fn config(data: Value) -> Shape {
+    Shape(
+        json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "config-leader-election"}, "data": data}),
+    )
+}
+
+fn held_for_a_minute(name: &str, pod: &str) -> Shape {
+    lease(name, &identity(pod), 0).set("/spec/leaseDurationSeconds", json!(60))
+}
+
+#[test]
+fn election_is_enabled_and_the_old_pod_is_not_restarted() {
+    let stage = Stage::guarded();
+    stage.apply(&config(json!({"enabledComponents": ""}))).silent();
+    let controller = knative("v0.13.2").recreate();
+    let pod = stage.run(&controller, HOUR).remove(0);
+
+    stage.apply(&config(json!({"enabledComponents": "webhook"}))).silent();
+    stage
+        .apply(&config(json!({"enabledComponents": "webhook,controller"})))
+        .warned("stale-config")
+        .says("kubectl rollout restart deployment/subject");
+    assert_eq!(found(&audit(&stage), "stale-config"), ["subject"]);
+    stage.kubectl("scale deployment/subject --replicas=2").denied("stale-config");
+    stage.apply(&controller.replicas(2)).denied("stale-config");
+
+    stage.mark_running(&pod, -1);
+    stage.apply(&lease("controller", &identity(&pod), 0)).ok();
+    assert_eq!(found(&audit(&stage), "stale-config"), [""; 0]);
+    stage.kubectl("scale deployment/subject --replicas=2").silent();
+}
+
+#[test]
+fn other_buckets_block_a_scale_up_and_an_unrelated_edit_does_not() {
+    let stage = Stage::guarded();
+    stage.apply(&config(json!({"buckets": "1"}))).silent();
+    let pod = stage.run(&knative("v1.23.0"), HOUR).remove(0);
+    stage.apply(&held_for_a_minute("controller.routes.00-of-01", &pod)).ok();
+    let scale_up = || stage.kubectl("scale deployment/subject --replicas=2 --dry-run=server");
+
+    stage.apply(&config(json!({"buckets": "1", "_example": "buckets: 3", "lease-duration": "1m"}))).silent();
+    assert_eq!(found(&audit(&stage), "stale-config"), [""; 0]);
+    scale_up().silent();
+
+    stage.apply(&config(json!({"buckets": "1", "leaseDuration": "90s"}))).warned("stale-config");
+    scale_up().warned("stale-config");
+    stage.apply(&config(json!({"buckets": "3"}))).warned("stale-config");
+    scale_up().denied("stale-config");
+}
+
+#[test]
+fn invalid_settings_are_denied_with_or_without_a_reader() {
+    let stage = Stage::guarded();
+    for _ in 0..2 {
+        stage.apply(&config(json!({"renew-deadline": "90s"}))).denied("invalid-timing");
+        stage.apply(&config(json!({"leaseDuration": "10s"}))).denied("invalid-timing");
+        assert!(
+            !stage
+                .apply(&config(json!({"retry-period": "hunter2"})))
+                .denied("malformed-flag")
+                .stderr
+                .contains("hunter2")
+        );
+        stage
+            .send(
+                "apply --dry-run=server",
+                &config(json!({"leaseDuration": "10s", "lease-duration": "60s"})).0,
+            )
+            .silent();
+        stage.apply(&knative("v1.23.0")).ok();
+    }
+}
