@@ -6,13 +6,13 @@ WORKDIR /build
 
 # The dependencies get a layer of their own, which lasts until Cargo.toml or Cargo.lock changes.
 COPY Cargo.toml Cargo.lock ./
-RUN mkdir src && echo 'fn main() {}' > src/main.rs && cargo build --release --locked --bin hustings
+RUN mkdir src && touch src/lib.rs && echo 'fn main() {}' > src/main.rs && cargo build --release --locked --bin hustings
 
 COPY build.rs ./
 COPY profiles profiles
 COPY src src
-# COPY keeps old timestamps, and cargo would take the placeholder above for current.
-RUN touch src/main.rs && cargo build --release --locked --bin hustings
+# COPY keeps old timestamps, and cargo would take the placeholders above for current.
+RUN touch src/lib.rs src/main.rs && cargo build --release --locked --bin hustings
 
 FROM ${RUNTIME_IMAGE}
 COPY --from=build /build/target/release/hustings /usr/local/bin/hustings

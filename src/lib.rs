@@ -42,6 +42,8 @@ mod yaml;
 
 #[cfg(test)]
 mod docs;
+#[cfg(any(fuzzing, test))]
+pub mod fuzz;
 #[cfg(test)]
 mod testing;
 

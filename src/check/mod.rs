@@ -12,3 +12,5 @@ mod source;
 mod tests;
 
 pub use command::{Options, run};
+#[cfg(any(fuzzing, test))]
+pub use judge_files::judge_files;

@@ -95,6 +95,7 @@ pub enum Ask {
         new: Box<ConfigMap>,
         old: Option<Box<ConfigMap>>,
     },
+    TooComplex,
     /// Nothing that we judge, and why.
     Nothing(&'static str),
 }
@@ -126,6 +127,7 @@ impl Ask {
             .find(|kind| request.resource.group == "apps" && kind.plural() == request.resource.name);
         let of_object = Kind::from_name(&request.kind.name).filter(|_| request.kind.group == "apps");
         let ask = match (request.sub_resource.as_str(), of_object, of_resource) {
+            _ if request.is_too_complex => return Self::TooComplex,
             ("", Some(kind), _) => Self::apply(request, kind),
             ("scale", _, Some(kind)) if phase == Phase::Validate => Self::scale(request, kind),
             ("", ..)
@@ -166,6 +168,12 @@ impl Ask {
 
     pub fn decide(&self, judge: &Judge, phase: Phase, writer: &[&str], facts: &Fetched) -> Decision {
         match self {
+            Self::TooComplex => Decision {
+                warnings: vec![
+                    "hustings did not judge this object: it has too many fields and list items".into(),
+                ],
+                ..Decision::skipped("the object is too complex")
+            },
             Self::Nothing(reason) => Decision::skipped(reason),
             Self::Apply { workload, stored } => {
                 let change =

@@ -16,3 +16,8 @@ mod tls;
 
 pub use options::Options;
 pub use serve::serve;
+#[cfg(any(fuzzing, test))]
+pub use {
+    admission::{Ask, Phase},
+    review::Request,
+};

@@ -17,6 +17,10 @@ const KIND: &str = "AdmissionReview";
 /// Several times as deep as any real object, and within what serde_json takes.
 const DEEPEST: usize = 100;
 
+/// A parsed value takes many times the memory of its text, an object or a list ten times more again.
+const MOST_VALUES: usize = 500_000;
+const COLLECTION_WEIGHT: usize = 10;
+
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadReview {
     #[error("the body is nested too deep: the limit is {DEEPEST} levels")]
@@ -61,6 +65,9 @@ pub struct Request<'a> {
     pub object: Option<&'a RawValue>,
     #[serde(borrow)]
     pub old_object: Option<&'a RawValue>,
+    /// It has far more values than any real workload, and is not to be parsed further.
+    #[serde(skip)]
+    pub is_too_complex: bool,
 }
 
 /// A group with a kind, or with a resource.
@@ -84,9 +91,7 @@ pub struct User<'a> {
 
 impl<'a> Request<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Self, BadReview> {
-        if is_too_deep(body) {
-            return Err(BadReview::TooDeep);
-        }
+        let is_too_complex = weigh(body)? > MOST_VALUES;
         let malformed = |cause: &str| BadReview::Malformed(cause.into());
         let envelope: Envelope<'_> =
             serde_json::from_slice(body).map_err(|error| match error.classify() {
@@ -102,27 +107,41 @@ impl<'a> Request<'a> {
             return Err(malformed(&format!("expected apiVersion {API_VERSION} and kind {KIND}")));
         }
         let request = envelope.request.ok_or_else(|| malformed("it has no request"))?;
-        if request.uid.is_empty() { Err(malformed("its request has no uid")) } else { Ok(request) }
+        if request.uid.is_empty() {
+            Err(malformed("its request has no uid"))
+        } else {
+            Ok(Self { is_too_complex, ..request })
+        }
     }
 }
 
-/// serde_json bounds only the depth of what it keeps, and we skip most of a review.
-fn is_too_deep(json: &[u8]) -> bool {
-    if json.iter().filter(|byte| matches!(byte, b'{' | b'[')).count() <= DEEPEST {
-        return false;
-    }
-    let (mut depth, mut in_string, mut bytes) = (0_usize, false, json.iter());
-    while let Some(byte) = bytes.next() {
+/// The weighted number of values in a text, unless it is too deep. serde_json bounds only the depth of what it keeps,
+/// and we skip most of a review.
+fn weigh(json: &[u8]) -> Result<usize, BadReview> {
+    let (mut depth, mut weight, mut rest) = (0_usize, 0, json);
+    while let Some((byte, after)) = rest.split_first() {
+        rest = after;
         match byte {
-            b'\\' => drop(bytes.next()),
-            b'"' => in_string = !in_string,
-            b'{' | b'[' if !in_string && depth == DEEPEST => return true,
-            b'{' | b'[' if !in_string => depth += 1,
-            b'}' | b']' if !in_string => depth = depth.saturating_sub(1),
+            b'"' => rest = after_string(rest),
+            b'{' | b'[' if depth == DEEPEST => return Err(BadReview::TooDeep),
+            b'{' | b'[' => (depth, weight) = (depth + 1, weight + COLLECTION_WEIGHT),
+            b'}' | b']' => depth = depth.saturating_sub(1),
+            b',' => weight += 1,
             _ => {}
         }
     }
-    false
+    Ok(weight)
+}
+
+fn after_string(mut text: &[u8]) -> &[u8] {
+    while let [byte, rest @ ..] = text {
+        text = match byte {
+            b'"' => return rest,
+            b'\\' => rest.get(1..).unwrap_or_default(),
+            _ => rest,
+        };
+    }
+    text
 }
 
 #[derive(Serialize)]
@@ -189,7 +208,10 @@ mod tests {
 
     #[test]
     fn brackets_inside_strings_are_no_nesting() {
-        assert!(!is_too_deep(format!(r#"{{"a":"\"{}"}}"#, "[".repeat(500)).as_bytes()));
-        assert!(is_too_deep(format!(r#"{{"a":"\\","b":{}"#, "[".repeat(500)).as_bytes()));
+        assert_eq!(weigh(format!(r#"{{"a":"\"{}"}}"#, "[".repeat(500)).as_bytes()), Ok(COLLECTION_WEIGHT));
+        assert_eq!(
+            weigh(format!(r#"{{"a":"\\","b":{}"#, "[".repeat(500)).as_bytes()),
+            Err(BadReview::TooDeep)
+        );
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{process::ROOT, shape::*, stage::Stage};
+use crate::support::{process::ROOT, server::Server, shape::*, stage::Stage};
 
 #[test]
 fn a_patch_is_stored_reported_and_logged() {
@@ -22,10 +22,18 @@ fn a_patch_is_stored_reported_and_logged() {
 }
 
 #[test]
-fn an_ordinary_workload_passes_in_silence() {
-    let stage = Stage::guarded();
-    stage.apply(&Shape::running("nginx:1.27").replicas(5)).silent();
-    stage.kubectl("scale deployment/subject --replicas=9").silent();
+fn an_ordinary_workload_passes_in_silence_and_costs_no_call() {
+    let stage = Stage::bare();
+    let (server, calls) = Server::with_counted_calls(stage.plane);
+    let stage = stage.guard_with(server);
+    let web = Shape::running("nginx:1.27")
+        .container("envFrom", json!([{"configMapRef": {"name": "web"}}]))
+        .args("$(OPTIONS)");
+    stage.apply(&web).silent();
+    stage.apply(&web.image("nginx:1.28").replicas(5)).silent();
+    assert_eq!(calls(), 0);
+    stage.apply(&gpu_operator().named("controller")).ok();
+    assert!(calls() > 0);
 }
 
 #[test]

@@ -54,6 +54,8 @@ fn a_bad_body_gets_a_4xx_that_names_the_cause() {
 fn what_is_not_judged_is_admitted() {
     let mut server = Server::start(&[]);
     let off = stranger().args("--leader-elect=false");
+    let sprawling = review(&off.clone().container("unknown", json!(vec![json!({}); 50_000])));
+    assert!(server.client().post("/validate", sprawling.to_string()).body.contains("did not judge"));
     for shape in [off.clone().set("/kind", json!("DaemonSet")), off.set("/spec/replicas", json!(-1))] {
         assert_eq!(
             server.client().post("/validate", review(&shape).to_string()).json()["response"]["allowed"],

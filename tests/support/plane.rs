@@ -53,12 +53,14 @@ impl Plane {
         run(self.kubectl_command().args(shlex::split(line).unwrap()), input)
     }
 
+    pub fn address(&self) -> String {
+        self.read("kubeconfig").split_once("https://").unwrap().1.split('"').next().unwrap().to_owned()
+    }
+
     /// A connection as the administrator, for when kubectl is too slow.
     pub fn client(&self) -> Client {
-        let config = self.read("kubeconfig");
-        let address = config.split_once("https://").unwrap().1.split('"').next().unwrap();
         let token = self.read("tokens.csv").split(',').next().unwrap().to_owned();
-        Client::tls(address, &self.read("ca.crt"))
+        Client::tls(&self.address(), &self.read("ca.crt"))
             .unwrap()
             .with_header(&format!("Authorization: Bearer {token}"))
     }

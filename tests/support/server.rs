@@ -2,6 +2,7 @@
 
 use std::{
     fs::{self, File},
+    net::TcpListener,
     process::{Command, Stdio},
 };
 
@@ -40,6 +41,17 @@ impl Server {
             &[&["--tls-cert", &certificate, "--tls-key", &key, "--kubeconfig", kubeconfig], arguments]
                 .concat(),
         )
+    }
+
+    /// Its API server is a port that only counts who connects, which the second value tells.
+    pub fn with_counted_calls(plane: &Plane) -> (Self, impl Fn() -> usize + use<>) {
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let address = listener.local_addr().unwrap();
+        let kubeconfig = plane.file(&format!("kubeconfig-{}", address.port()));
+        fs::write(&kubeconfig, plane.read("kubeconfig").replace(&plane.address(), &address.to_string()))
+            .unwrap();
+        (Self::behind(plane, &kubeconfig, &[]), move || listener.incoming().map_while(Result::ok).count())
     }
 
     pub fn spawn(mut command: Command, stdout: Option<Stdio>) -> Self {

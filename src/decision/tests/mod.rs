@@ -1,5 +1,6 @@
 mod catalogue;
 mod memory;
+mod model;
 mod places;
 mod properties;
 mod reading;

@@ -1,0 +1,50 @@
+//! `cargo bench -- NAME…`. Each ratio comes from one run, in which the arms take turns. Linux only.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    reason = "a failure ends the run"
+)]
+
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
+mod admission;
+mod check;
+mod cluster;
+mod drill;
+mod idle_webhook;
+mod load;
+mod measure;
+mod plot;
+mod relay;
+mod server;
+mod workloads;
+
+const BENCHMARKS: [(&str, fn()); 5] = [
+    ("admission", admission::run),
+    ("server", server::run),
+    ("check", check::run),
+    ("cluster", cluster::run),
+    ("drill", drill::run),
+];
+
+fn main() {
+    let names: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [role, certificate, key] = names.as_slice()
+        && role == idle_webhook::ROLE
+    {
+        return idle_webhook::serve(certificate, key);
+    }
+    let known = BENCHMARKS.map(|(name, _)| name);
+    assert!(names.iter().all(|name| known.contains(&name.as_str())), "the benchmarks are {known:?}");
+    for (name, run) in BENCHMARKS
+        .into_iter()
+        .filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| wanted == name))
+    {
+        println!("\n== {name}");
+        run();
+    }
+}

@@ -1,0 +1,157 @@
+//! What each fuzz target checks. The tests run the seeds through the same functions.
+
+#![allow(clippy::unwrap_used, clippy::indexing_slicing, reason = "a panic is a finding")]
+
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::{
+    check::judge_files,
+    cluster::Fetched,
+    decision::{Change, Judge},
+    election::{Duration, Image},
+    facts::NoFacts,
+    policy::Policy,
+    report,
+    text::is_invisible,
+    webhook::{Ask, Phase, Request},
+    workload::{Kind, Object, PATCHED, Workload},
+};
+
+static JUDGE: LazyLock<Judge> = LazyLock::new(|| Judge::new(Policy::default()).unwrap());
+
+fn workload(object: &Value) -> Workload {
+    Workload::new(Kind::Deployment, Object::deserialize(object).unwrap())
+}
+
+fn deployment(container: Value, annotations: Value) -> Value {
+    json!({"metadata": {"annotations": annotations}, "spec": {"template": {"spec": {"containers": [container]}}}})
+}
+
+/// The patch applies, a second pass is empty, and validation admits what was patched.
+fn admit(judge: &Judge, sent: &Value, stored: Option<&Value>) -> Value {
+    let (first, stored) = (workload(sent), stored.map(workload));
+    let draft = judge.mutate(Change { stored: stored.as_ref(), ..Change::create(&first) }, &NoFacts).draft;
+    let mut patched = sent.clone();
+    json_patch::patch(&mut patched, &draft.patch).unwrap();
+
+    let second = workload(&patched);
+    let change = Change { stored: stored.as_ref(), ..Change::create(&second) };
+    let is_denied = judge.validate(change, &NoFacts).is_denied();
+    if stored.is_none() {
+        assert_eq!(judge.mutate(change, &NoFacts).draft.patch, []);
+        assert!(draft.mended.is_empty() || !is_denied);
+    }
+    patched
+}
+
+/// Any body, at either webhook: a patch applies to the object, and what is said stays text.
+pub fn review(data: &[u8]) {
+    let Ok(request) = Request::parse(data) else { return };
+    for phase in [Phase::Mutate, Phase::Validate] {
+        let decision = Ask::of(&request, phase).decide(&JUDGE, phase, &[], &Fetched::default());
+        if let Some(Ok(mut object)) = request.object.map(|object| serde_json::from_str::<Value>(object.get()))
+        {
+            json_patch::patch(&mut object, &decision.patch).unwrap();
+        }
+        let denial = decision.denial.iter().flat_map(|denial| denial.split('\n'));
+        assert!(
+            !denial
+                .chain(decision.warnings.iter().map(String::as_str))
+                .any(|line| line.contains(is_invisible))
+        );
+    }
+}
+
+/// The first byte picks a program. Each line is a word; an empty one ends `command`, and the next `args`.
+pub fn argv(data: &[u8]) {
+    let Some((program, Ok(text))) =
+        data.split_first().map(|(first, rest)| (usize::from(*first), str::from_utf8(rest)))
+    else {
+        return;
+    };
+    let profile = JUDGE.catalogue.profiles().nth(program % 64).map(|profile| &profile.name);
+    let mut lists = text.splitn(3, "\n\n").map(|list| Vec::from_iter(list.lines()));
+    let mut container = json!({"name": "c"});
+    for (key, list) in ["command", "args"].into_iter().zip(&mut lists).filter(|(_, list)| !list.is_empty()) {
+        container[key] = json!(list);
+    }
+    let variables =
+        lists.flatten().filter_map(|line| line.split_once('=')).filter(|(_, value)| !value.is_empty());
+    if let env @ [_, ..] =
+        variables.map(|(name, value)| json!({"name": name, "value": value})).collect::<Vec<_>>().as_slice()
+    {
+        container["env"] = json!(env);
+    }
+    let sent = deployment(container, json!({"hustings.dev/profile": profile}));
+    let stored = admit(&JUDGE, &sent, None);
+    assert_eq!(admit(&JUDGE, &sent, Some(&stored))["spec"], stored["spec"]);
+}
+
+/// What parses is written back as the same duration.
+pub fn duration(data: &[u8]) {
+    if let Ok(duration) = String::from_utf8_lossy(data).parse::<Duration>() {
+        assert_eq!(duration.to_string().parse(), Ok(duration));
+    }
+}
+
+/// A mirror's prefix hides no path, and changes no version.
+pub fn image(data: &[u8]) {
+    let reference = String::from_utf8_lossy(data);
+    let mirrored = format!("mirror:5000/{reference}");
+    let (image, mirrored) = (Image::parse(&reference), Image::parse(&mirrored));
+    assert!(image.paths().eq(mirrored.paths().skip(1)) && image.version() == mirrored.version());
+    admit(&JUDGE, &deployment(json!({"name": "c", "image": reference}), json!({})), None);
+}
+
+/// Any policy that is accepted can be judged by.
+pub fn profile(data: &[u8]) {
+    let Ok(policy) = Policy::parse(&String::from_utf8_lossy(data)) else { return };
+    let Some(name) = policy.profiles.first().map(|profile| profile.name.clone()) else { return };
+    let container = json!({"name": "c", "command": ["x"], "env": [{"name": "POD_NAME", "value": "p"}]});
+    admit(&Judge::new(policy).unwrap(), &deployment(container, json!({"hustings.dev/profile": name})), None);
+}
+
+/// A forged annotation, on the object as sent or as stored, still leads to a patch that applies.
+pub fn patched(data: &[u8]) {
+    let container = |args: &[&str], env: Value| json!({"name": "c", "image": "kedacore/keda:2.16.0", "args": args, "env": env});
+    let env = json!([{"name": "KEDA_OPERATOR_LEADER_ELECTION_RENEW_DEADLINE", "value": "12s"}]);
+    let forged = deployment(
+        container(&["--v", "2", "--leader-elect=true"], env),
+        json!({PATCHED: String::from_utf8_lossy(data)}),
+    );
+    admit(&JUDGE, &forged, None);
+    for args in [&["--v", "2"][..], &["--v"], &["--v", "3", "--leader-elect=true"]] {
+        admit(&JUDGE, &deployment(container(args, Value::Null), json!({})), Some(&forged));
+    }
+}
+
+/// A fix keeps every workload and comment, brings no problem, and leaves nothing more to fix.
+pub fn fix(data: &[u8]) {
+    let Ok(text) = str::from_utf8(data) else { return };
+    let mut before = judge_files(&JUDGE, [(String::new(), text)], true);
+    report::human::findings(&before.report);
+    let Some(fixed) = before.fixed.remove(0) else { return };
+    let after = judge_files(&JUDGE, [(String::new(), &*fixed.text)], true);
+    assert_eq!(fixed.text.matches('#').count(), text.matches('#').count());
+    assert_eq!(
+        (after.report.workloads.len(), after.report.problems.len()),
+        (before.report.workloads.len(), before.report.problems.len())
+    );
+    assert!(after.fixed[0].is_none() || !before.declined.is_empty());
+}
+
+#[test]
+fn every_seed_passes() {
+    let targets = [review, argv, duration, image, profile, patched, fix];
+    for (name, target) in
+        ["review", "argv", "duration", "image", "profile", "patched", "fix"].into_iter().zip(targets)
+    {
+        let seeds = std::fs::read_dir(format!("{}/fuzz/seeds/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let seeds: Vec<_> = seeds.map(|seed| std::fs::read(seed.unwrap().path()).unwrap()).collect();
+        assert!(!seeds.is_empty());
+        seeds.iter().for_each(|seed| target(seed));
+    }
+}
