@@ -36,8 +36,8 @@ pub trait Facts {
     }
 
     /// The workloads of a namespace that fetch a ConfigMap at start.
-    fn config_readers(&self, _namespace: &str) -> &[Workload] {
-        &[]
+    fn config_readers(&self, _namespace: &str) -> Option<&[Workload]> {
+        None
     }
 
     /// The workload's pods and Leases. `_claimant` says where to look for them.

@@ -9,14 +9,13 @@ use serde_json::{Value, json};
 
 use crate::{
     check::judge_files,
-    cluster::Fetched,
     decision::{Change, Judge},
     election::{Duration, Image},
     facts::NoFacts,
     policy::Policy,
     report,
     text::is_invisible,
-    webhook::{Ask, Phase, Request},
+    webhook::{Ask, Fetched, Phase, Request},
     workload::{Kind, Object, PATCHED, Workload},
 };
 

@@ -134,7 +134,9 @@ impl Error {
     pub fn is_passing(&self) -> bool {
         match self {
             Self::TimedOut | Self::Unreachable(_) => true,
-            Self::Refused { status, .. } => status.is_server_error(),
+            Self::Refused { status, .. } => {
+                status.is_server_error() || *status == StatusCode::TOO_MANY_REQUESTS
+            }
             Self::BadName | Self::Unreadable | Self::TooMany => false,
         }
     }
@@ -227,7 +229,7 @@ impl Cluster {
         namespace: Option<&str>,
         name: &str,
     ) -> Result<Option<T>, Error> {
-        match self.call(Method::GET, &resource.path(namespace, Some(name))?, JSON, Vec::new()).await {
+        match self.read(&resource.path(namespace, Some(name))?, JSON).await {
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(None),
             answer => parse(&answer?.body).map(Some),
         }
@@ -251,14 +253,7 @@ impl Cluster {
         let (mut next, mut at) = (Some(path.clone()), None);
         for _ in 0..query.pages {
             let Some(current) = next.take() else { break };
-            let reply = self
-                .call(
-                    Method::GET,
-                    &current,
-                    if query.metadata_only { METADATA_LIST } else { JSON },
-                    Vec::new(),
-                )
-                .await?;
+            let reply = self.read(&current, if query.metadata_only { METADATA_LIST } else { JSON }).await?;
             let Page { metadata: Continuation { r#continue: token }, items } = parse::<Page<T>>(&reply.body)?;
             items.into_iter().for_each(&mut take);
             at = at.or(reply.date);
@@ -285,6 +280,21 @@ impl Cluster {
     ) -> Result<T, Error> {
         let body = serde_json::to_vec(body).map_err(|_| Error::Unreadable)?;
         parse(&self.call(method, path, content_type, body).await?.body)
+    }
+
+    /// Tries again while the API server is shedding load.
+    async fn read(&self, path: &str, media_type: &str) -> Result<Reply, Error> {
+        let mut pauses = [1, 2, 4].into_iter();
+        loop {
+            let reply = self.call(Method::GET, path, media_type, Vec::new()).await;
+            match pauses
+                .next()
+                .filter(|_| reply.as_ref().is_err_and(|error| error.is(StatusCode::TOO_MANY_REQUESTS)))
+            {
+                Some(seconds) => tokio::time::sleep(Duration::from_secs(seconds)).await,
+                None => return reply,
+            }
+        }
     }
 
     /// `media_type` is that of the body; for a GET, that of the answer.

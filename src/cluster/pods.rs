@@ -1,6 +1,6 @@
 //! What `rollout` does to a pod.
 
-use http::Method;
+use http::{Method, StatusCode};
 use k8s_openapi::api::core::v1::Pod;
 use serde::de::IgnoredAny;
 use serde_json::json;
@@ -29,7 +29,12 @@ impl Cluster {
         port: u16,
     ) -> Result<impl AsyncRead + AsyncWrite + Unpin + Send + use<>, Error> {
         let pods = kube::Api::<Pod>::namespaced(self.client.clone(), &pod.namespace);
-        let mut forwarder = pods.portforward(&pod.name, &[port]).await.map_err(Error::unreachable)?;
+        let mut forwarder = pods.portforward(&pod.name, &[port]).await.map_err(|error| match error {
+            kube::Error::Api(status) if status.code == StatusCode::FORBIDDEN => {
+                Error::Refused { status: StatusCode::FORBIDDEN, message: status.message }
+            }
+            error => Error::unreachable(error),
+        })?;
         forwarder.take_stream(port).ok_or(Error::Unreadable)
     }
 }

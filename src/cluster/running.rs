@@ -31,7 +31,7 @@ impl Cluster {
     }
 
     /// What one workload is doing, within the bounds of the request path.
-    pub(super) async fn running(&self, claimant: Claimant, selector: &Selector) -> Result<Running, Error> {
+    pub async fn running(&self, claimant: Claimant, selector: &Selector) -> Result<Running, Error> {
         let pods = self.pods(Query::bounded(&claimant.id.namespace).selecting(selector)).await?;
         let mut scene = Scene { pods, lease_namespaces: Some(HashSet::new()), ..Scene::default() };
         for namespace in BTreeSet::from_iter(&claimant.lease_namespaces) {

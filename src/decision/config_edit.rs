@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     election::{Controller, Profile},
-    facts::{ConfigMap, Facts, Lookup},
+    facts::{ConfigMap, Facts, Lookup, NoFacts},
     finding::{Finding, RuleId},
     policy::Mode,
     rules::stale_after_edit,
@@ -42,7 +42,8 @@ impl Judge {
         let is_it =
             |(namespace, name): &(String, String)| *namespace == metadata.namespace && *name == metadata.name;
         let reads_it = |controller: &Controller| controller.start_up_config.as_ref().is_some_and(is_it);
-        let readers = facts.config_readers(&metadata.namespace).iter();
+        let in_sight = facts.config_readers(&metadata.namespace);
+        let readers = in_sight.unwrap_or_default().iter();
         let readers: Vec<_> =
             readers.filter(|reader| self.controllers(reader, &after).iter().any(reads_it)).collect();
         let stand_ins = self.stand_ins(metadata);
@@ -52,6 +53,9 @@ impl Judge {
         let own = Workload { metadata: metadata.clone(), ..newest.clone() };
         let mut verdict = Verdict::empty(self.terms(&own, edit.writer));
         let judged = if readers.is_empty() { vec![newest] } else { readers.clone() };
+        // Defaults differ between releases, so with the readers out of sight every release must refuse it.
+        let is_sure = in_sight.is_some()
+            || stand_ins.iter().all(|stand_in| !self.accepts_settings_of(stand_in, &after));
         for reader in judged {
             let (known, errors) = (self.setting_errors(reader, &before), self.setting_errors(reader, &after));
             let is_unchanged = self.settings(reader, &before) == self.settings(reader, &after);
@@ -60,7 +64,7 @@ impl Judge {
             {
                 let is_tolerated =
                     error.is_among(&known) && (is_unchanged || self.policy.tolerate_existing_errors);
-                verdict.add(error, is_tolerated || verdict.terms.mode == Mode::Warn);
+                verdict.add(error, is_tolerated || !is_sure || verdict.terms.mode == Mode::Warn);
             }
         }
 
@@ -78,16 +82,30 @@ impl Judge {
         Some(verdict)
     }
 
+    /// Leaves out what is wrong with the workload whatever the ConfigMap holds.
     fn setting_errors(&self, reader: &Workload, facts: &With<'_>) -> Vec<Finding> {
-        let change = Change::create(reader);
-        let hearing = self.hear(change, facts);
-        let mut errors = hearing.errors(&hearing.subject(change));
-        // What is wrong at a place in the workload is not this ConfigMap's doing.
-        errors.retain(|error| {
-            matches!(error.rule, RuleId::InvalidTiming | RuleId::MalformedFlag)
-                && error.pointer.ends_with("/image")
-        });
-        errors.into_iter().map(|error| Finding { container: None, ..error }).collect()
+        let errors = |facts: &dyn Facts| {
+            let change = Change::create(reader);
+            let hearing = self.hear(change, facts);
+            hearing.errors(&hearing.subject(change))
+        };
+        let own = errors(&NoFacts);
+        let is_of_settings = |error: &Finding| {
+            matches!(error.rule, RuleId::InvalidTiming | RuleId::MalformedFlag) && !error.is_among(&own)
+        };
+        errors(facts)
+            .into_iter()
+            .filter(is_of_settings)
+            .map(|error| Finding { container: None, ..error })
+            .collect()
+    }
+
+    /// It takes a setting from the ConfigMap, and finds nothing wrong.
+    fn accepts_settings_of(&self, reader: &Workload, facts: &With<'_>) -> bool {
+        let is_content =
+            |controller: &Controller| controller.faults.is_empty() && controller.validate_timings().is_ok();
+        self.settings(reader, facts) != self.settings(reader, &With(facts.0, None))
+            && self.controllers(reader, facts).iter().all(is_content)
     }
 
     fn settings(&self, reader: &Workload, facts: &With<'_>) -> Vec<impl PartialEq + use<>> {

@@ -7,7 +7,10 @@ use super::{
     lease::Lease,
     pod::RunningPod,
 };
-use crate::workload::WorkloadId;
+use crate::{
+    text::quoted,
+    workload::{Kind, WorkloadId},
+};
 
 /// A workload, with where each of its electing containers keeps its Lease, as far as that is known.
 #[derive(Clone)]
@@ -37,8 +40,8 @@ pub struct Running {
     pub leases: Vec<Tied>,
     /// Every namespace that it keeps a Lease in was listed.
     pub sees_its_leases: bool,
-    /// A Lease there has just been released. That names no holder, so it may have been this workload's.
-    pub release_is_recent: bool,
+    /// A Lease there was just released, or is held under a name that fits no one pod: it may be this workload's.
+    pub has_unclaimed_lease: bool,
 }
 
 #[derive(Debug)]
@@ -75,7 +78,8 @@ struct Index<'a> {
     claimants: &'a [Claimant],
     by_id: HashMap<&'a WorkloadId, usize>,
     by_lease: HashMap<(&'a str, &'a str), Vec<usize>>,
-    by_lease_namespace: HashMap<(&'a str, &'a str), usize>,
+    by_lease_namespace: HashMap<(&'a str, Kind, &'a str), usize>,
+    on_host_network: HashSet<WorkloadId>,
     hosts: Hosts<'a>,
 }
 
@@ -109,18 +113,18 @@ impl Scene {
             }
         }
 
-        let (mut abandoned, mut recently_released) = (Vec::new(), HashSet::new());
+        let (mut abandoned, mut in_doubt) = (Vec::new(), HashSet::new());
         for lease in unclaimed {
             let is_gone = |identity: &&str| index.hosts.matching(identity).is_empty();
             let claimant = component(&lease).and_then(|component| components.get(&component).copied());
             match (claimant, lease.holder.as_deref(), lease.has_lapsed(now)) {
                 (Some(claimant), None, _) => tie(&mut running, claimant, lease, Holder::Released),
                 (Some(claimant), Some(_), _) => tie(&mut running, claimant, lease, Holder::Unknown),
-                (None, None, false) => drop(recently_released.insert(lease.namespace)),
+                (None, _, false) => drop(in_doubt.insert(lease.namespace)),
                 (None, identity, true) if identity.filter(is_gone).is_some_and(names_a_host) => {
                     abandoned.push(lease)
                 }
-                (None, ..) => {}
+                (None, _, true) => {}
             }
         }
 
@@ -134,8 +138,8 @@ impl Scene {
             let is_listed =
                 |namespace| lease_namespaces.as_ref().is_none_or(|listed| listed.contains(namespace));
             running.sees_its_leases = claimant.lease_namespaces.iter().all(is_listed);
-            running.release_is_recent =
-                claimant.lease_namespaces.iter().any(|namespace| recently_released.contains(namespace));
+            running.has_unclaimed_lease =
+                claimant.lease_namespaces.iter().any(|namespace| in_doubt.contains(namespace));
         }
         (running, abandoned)
     }
@@ -166,10 +170,13 @@ impl<'a> Index<'a> {
                 by_lease.entry((namespace.as_str(), name.as_str())).or_default().push(index);
             }
             for namespace in claimant.lease_namespaces.iter().chain([&claimant.id.namespace]) {
-                by_lease_namespace.insert((namespace.as_str(), claimant.id.name.as_str()), index);
+                by_lease_namespace
+                    .insert((namespace.as_str(), claimant.id.kind, claimant.id.name.as_str()), index);
             }
         }
-        Self { claimants, by_id, by_lease, by_lease_namespace, hosts: Hosts::new(pods) }
+        let on_host_network =
+            pods.iter().filter(|pod| pod.spec.host_network).filter_map(RunningPod::workload).collect();
+        Self { claimants, by_id, by_lease, by_lease_namespace, on_host_network, hosts: Hosts::new(pods) }
     }
 
     fn owner(&self, pod: &RunningPod) -> Option<usize> {
@@ -185,25 +192,40 @@ impl<'a> Index<'a> {
         let pod = self.pod_of(lease, identity, named);
         let former_owner = || {
             let mut implied = implied_workloads(identity);
-            implied.find_map(|(_, name)| self.by_lease_namespace.get(&(&*lease.namespace, name)).copied())
+            implied.find_map(|(kind, name)| {
+                self.by_lease_namespace.get(&(&*lease.namespace, kind, name)).copied()
+            })
         };
         let (owner, own) = match pod {
             Some(pod) => (self.owner(pod), Holder::Own(pod.name().into())),
             None => (former_owner(), Holder::Gone(host_of(identity).into())),
         };
-        let other = match (owner.and_then(|owner| self.claimants.get(owner)), pod) {
-            (Some(rival), Some(_)) => Holder::Rival(rival.id.to_string()),
-            (None, Some(pod)) => Holder::Rival(format!("pod/{} in {}", pod.name(), pod.metadata.namespace)),
-            (_, None) if implied_workloads(identity).next().is_some() => {
-                Holder::Rival(format!("pod/{}", host_of(identity)))
-            }
-            (_, None) => Holder::Unknown,
-        };
-        let others = named
-            .iter()
-            .filter(|claimant| Some(**claimant) != owner)
-            .map(|claimant| (*claimant, other.clone()));
+        let others = named.iter().filter(|claimant| Some(**claimant) != owner).filter_map(|index| {
+            let holder = match (owner.and_then(|owner| self.claimants.get(owner)), pod) {
+                (Some(rival), Some(_)) => Holder::Rival(rival.id.to_string()),
+                (None, Some(pod)) if identity.starts_with(pod.name()) => {
+                    Holder::Rival(format!("pod/{} in {}", pod.name(), pod.metadata.namespace))
+                }
+                _ => self.stranger(identity, &self.claimants.get(*index)?.id),
+            };
+            Some((*index, holder))
+        });
         others.chain(owner.map(|owner| (owner, own))).collect()
+    }
+
+    /// Who a holder that is no workload's pod is to a workload that contends for the Lease.
+    fn stranger(&self, identity: &str, contender: &WorkloadId) -> Holder {
+        let host = host_of(identity);
+        // A pod's generated name keeps at most this much of its workload's.
+        let stem = contender.name.get(..47).unwrap_or(&contender.name);
+        // A node's hostname need not be the node's name.
+        if self.on_host_network.contains(contender) || !names_a_host(identity) {
+            Holder::Unknown
+        } else if host.starts_with(stem) {
+            Holder::Gone(host.into())
+        } else {
+            Holder::Rival(format!("a process on host {}", quoted(host)))
+        }
     }
 
     /// Several pods can answer to one name: across namespaces, and on one node's network.
@@ -223,8 +245,12 @@ impl<'a> Index<'a> {
                 (is_neighbour || is_generated(pod) || by_node).then_some(i32::from(is_neighbour && !by_node))
             }
         };
-        let mut fitting: Vec<_> =
-            self.hosts.matching(identity).iter().filter_map(|pod| Some((fit(pod)?, *pod))).collect();
+        let mut fitting: Vec<_> = self
+            .hosts
+            .matching_near(identity, &lease.namespace)
+            .iter()
+            .filter_map(|pod| Some((fit(pod)?, *pod)))
+            .collect();
         fitting.sort_by_key(|(fit, _)| -fit);
         match fitting.as_slice() {
             [(best, first), (next, second), ..] if best == next && first.workload() != second.workload() => {

@@ -6,6 +6,7 @@ use super::pod::RunningPod;
 use crate::workload::Kind;
 
 const LONGEST_HOSTNAME: usize = 63;
+const MANY: usize = 64;
 const UUID_LENGTH: usize = 36;
 /// The characters of the random part of a generated name.
 const GENERATED: &str = "bcdfghjklmnpqrstvwxz2456789";
@@ -84,7 +85,21 @@ impl<'a> Hosts<'a> {
             names.dedup();
             names.into_iter().for_each(|name| hosts.entry(name).or_default().push(pod));
         }
+        hosts.values_mut().for_each(|pods| pods.sort_by_key(|pod| &pod.metadata.namespace));
         Self(hosts)
+    }
+
+    /// A name that many pods share, such as `db-0`, can only mean the one in the Lease's own namespace.
+    pub fn matching_near(&self, identity: &str, namespace: &str) -> &[&'a RunningPod] {
+        let pods = self.matching(identity);
+        let bound = |keep: fn(&str, &str) -> bool| {
+            pods.partition_point(|pod| keep(&pod.metadata.namespace, namespace))
+        };
+        if pods.len() > MANY {
+            pods.get(bound(|a, b| a < b)..bound(|a, b| a <= b)).unwrap_or_default()
+        } else {
+            pods
+        }
     }
 
     pub fn matching(&self, identity: &str) -> &[&'a RunningPod] {

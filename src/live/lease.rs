@@ -106,6 +106,11 @@ impl Lease {
         self.holder.is_some() && now - self.written <= self.duration.max(1) && !self.has_lapsed(now)
     }
 
+    /// Seconds since it was last written, by whichever clock makes that longer.
+    pub fn age(&self, now: i64) -> i64 {
+        now - self.written.min(self.renewed)
+    }
+
     /// Both times are by the holder's clock, so its offset cancels out.
     pub fn held_for(&self) -> i64 {
         self.renewed - self.acquired

@@ -88,8 +88,12 @@ impl RunningPod {
             && ready.is_some_and(|condition| condition.status == "True")
     }
 
-    pub fn restarts(&self) -> u32 {
-        self.containers().map(|container| container.restart_count).max().unwrap_or(0)
+    /// The restart count of a container that is down, or came up again at `time` or later.
+    pub fn restarts_if_since(&self, time: i64) -> u32 {
+        let started = |container: &ContainerStatus| container.state.running.as_ref()?.started_at;
+        let recent =
+            self.containers().filter(|container| started(container).is_none_or(|at| at.as_second() >= time));
+        recent.map(|container| container.restart_count).max().unwrap_or(0)
     }
 
     /// When a container's process started, in seconds since 1970; `None` unless it runs and is not being stopped.

@@ -1,6 +1,6 @@
 //! Decides the next step from what is there now. It keeps no state, so a run that is interrupted can simply be repeated.
 
-use crate::{live::RunningPod, workload::Workload};
+use crate::{live::RunningPod, text::shell_word, workload::Workload};
 
 /// Who leads, as one source tells it.
 #[derive(Debug, Default)]
@@ -20,6 +20,8 @@ pub enum Hold {
     PodCount { found: usize, wanted: u32 },
     #[error("pod {0} is not ready")]
     NotReady(String),
+    #[error("pod {0} is not ready, and is outdated; if it cannot recover, run: {1}")]
+    Stuck(String, String),
     #[error("there is no leader")]
     NoLeader,
     #[error("there are several leaders: {0}")]
@@ -39,11 +41,18 @@ fn ordinal(pod: &RunningPod) -> u32 {
     pod.name().rsplit_once('-').and_then(|(_, ordinal)| ordinal.parse().ok()).unwrap_or(0)
 }
 
+fn is_outdated(set: &Workload, pod: &RunningPod) -> bool {
+    pod.metadata.labels.get("controller-revision-hash") != set.status.update_revision.as_ref()
+}
+
 pub fn check_pods(set: &Workload, pods: &[RunningPod]) -> Result<(), Hold> {
     if set.status.observed_generation < set.metadata.generation || set.status.update_revision.is_none() {
         Err(Hold::Unobserved)
     } else if let Some(pod) = pods.iter().find(|pod| !pod.is_ready()) {
-        Err(Hold::NotReady(pod.name().into()))
+        let delete =
+            format!("kubectl delete pod {} -n {}", shell_word(pod.name()), shell_word(set.namespace()));
+        let is_stuck = is_outdated(set, pod) && pod.metadata.deletion_timestamp.is_none();
+        Err(if is_stuck { Hold::Stuck(pod.name().into(), delete) } else { Hold::NotReady(pod.name().into()) })
     } else if u32::try_from(pods.len()) != Ok(set.replicas) {
         Err(Hold::PodCount { found: pods.len(), wanted: set.replicas })
     } else {
@@ -63,9 +72,7 @@ pub fn plan<'a>(
         ([], None) => return Err(Hold::NoLeader),
         ([only], None) => only.clone(),
     };
-    let outdated = pods.iter().filter(|pod| {
-        pod.metadata.labels.get("controller-revision-hash") != set.status.update_revision.as_ref()
-    });
+    let outdated = pods.iter().filter(|pod| is_outdated(set, pod));
     let (mut order, kept_back): (Vec<_>, Vec<_>) = outdated.partition(|pod| ordinal(pod) >= partition);
     order.sort_by_key(|pod| (pod.name() == leader, std::cmp::Reverse(ordinal(pod))));
     Ok(Plan { leader, order, kept_back: kept_back.len() })

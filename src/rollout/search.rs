@@ -20,7 +20,11 @@ use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::TlsConnector;
 
 use super::plan::Leadership;
-use crate::{cluster::Cluster, live::RunningPod, pem};
+use crate::{
+    cluster::{self, Cluster},
+    live::RunningPod,
+    pem,
+};
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(15);
 const LARGEST_ANSWER: usize = 8 << 20;
@@ -83,6 +87,12 @@ struct Health {
     relocating_shards: u32,
 }
 
+#[derive(Clone, Copy)]
+enum Endpoint<'a> {
+    Url(&'a Uri),
+    Pod(&'a RunningPod),
+}
+
 type Sender = SendRequest<Empty<bytes::Bytes>>;
 
 impl Search {
@@ -128,40 +138,46 @@ impl Search {
 
     /// Every node is asked for its own view, which is the only way to see two masters.
     pub async fn ask(&self, cluster: &Cluster, port: u16, pods: &[RunningPod]) -> Result<Leadership> {
-        let (mut leaders, mut unhealthy) = (BTreeSet::new(), None);
-        let urls = self.options.search_url.iter().map(Ok);
-        for endpoint in urls.chain(pods.iter().filter(|_| self.options.search_url.is_empty()).map(Err)) {
+        let (mut leaders, mut unhealthy, mut is_any_lost) = (BTreeSet::new(), None, false);
+        let endpoints: Vec<_> = match self.options.search_url.as_slice() {
+            [] => pods.iter().map(Endpoint::Pod).collect(),
+            urls => urls.iter().map(Endpoint::Url).collect(),
+        };
+        for endpoint in endpoints {
             let view = async {
-                let (sender, authority) = match endpoint {
-                    Ok(url) => {
-                        (self.dial(url).await?, url.authority().map_or("", |authority| authority.as_str()))
+                match endpoint {
+                    Endpoint::Url(url) => {
+                        let authority = url.authority().map_or("", |authority| authority.as_str());
+                        self.view(self.dial(url).await?, authority, url.path().trim_end_matches('/'), pods)
+                            .await
                     }
-                    Err(pod) => (
-                        self.open(cluster.forward(&pod.metadata, port).await?, "localhost").await?,
-                        "localhost",
-                    ),
-                };
-                self.view(
-                    sender,
-                    authority,
-                    endpoint.map_or("", |url| url.path().trim_end_matches('/')),
-                    pods,
-                )
-                .await
+                    Endpoint::Pod(pod) => {
+                        let stream = cluster.forward(&pod.metadata, port).await?;
+                        self.view(self.open(stream, "localhost").await?, "localhost", "", pods).await
+                    }
+                }
             };
-            let name = endpoint.map_or_else(|pod| format!("pod {}", pod.name()), Uri::to_string);
+            let name = match endpoint {
+                Endpoint::Url(url) => url.to_string(),
+                Endpoint::Pod(pod) => format!("pod {}", pod.name()),
+            };
             match tokio::time::timeout(TIME_TO_ANSWER, view)
                 .await
                 .unwrap_or_else(|_| Err(anyhow::anyhow!("no answer")))
             {
                 Ok(view) => {
+                    is_any_lost |= view.leaders.is_empty();
                     leaders.extend(view.leaders);
                     unhealthy = unhealthy.or(view.unhealthy);
                 }
-                Err(error) if error.is::<Refused>() => return Err(error.context(name)),
+                Err(error) if error.is::<Refused>() || is_forbidden(&error) => {
+                    return Err(error.context(name));
+                }
                 Err(error) => unhealthy = Some(format!("cannot ask {name}: {error:#}")),
             }
         }
+        let unhealthy =
+            unhealthy.or((is_any_lost && !leaders.is_empty()).then(|| "a node knows no master".into()));
         Ok(Leadership { leaders: leaders.into_iter().collect(), unhealthy })
     }
 
@@ -198,10 +214,7 @@ impl Search {
             .get(&mut sender, authority, &format!("{base}/_cluster/state/master_node,nodes?local=true"))
             .await?;
         let Some(master) = state.master_node.and_then(|id| state.nodes.get(&id)) else {
-            return Ok(Leadership {
-                leaders: Vec::new(),
-                unhealthy: Some("there is no leader: a node knows no master".into()),
-            });
+            return Ok(Leadership::default());
         };
         let health: Health = self.get(&mut sender, authority, &format!("{base}/_cluster/health")).await?;
         let is_good = health.status == "green" || (self.options.allow_yellow && health.status == "yellow");
@@ -242,6 +255,10 @@ impl Search {
         serde_json::from_slice(&body.to_bytes())
             .context("its answer is not that of Elasticsearch or OpenSearch")
     }
+}
+
+fn is_forbidden(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<cluster::Error>().is_some_and(|error| error.is(StatusCode::FORBIDDEN))
 }
 
 async fn begin(stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) -> Result<Sender> {

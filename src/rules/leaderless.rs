@@ -5,7 +5,7 @@ use super::{
 use crate::{
     election::Controller,
     finding::{Finding, RuleId, Severity},
-    live::Holder,
+    live::{Holder, Tied},
     text::counted,
 };
 
@@ -39,10 +39,15 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
 
     let named =
         running.leases.iter().find(|tied| Some(tied.lease.name.as_str()) == controller.lock.lease_name());
-    let is_led = match named {
+    let is_alive = |tied: &Tied| {
+        !tied.has_lapsed || (tied.holder == Holder::Released && tied.lease.age(running.now) <= patience)
+    };
+    let is_led = match (named, controller.lock.lease_name()) {
         // Held by a rival, it is a matter for `shared-lock`.
-        Some(tied) => !tied.has_lapsed,
-        None => running.release_is_recent || running.leases.iter().any(|tied| !tied.has_lapsed),
+        (Some(tied), _) => is_alive(tied),
+        // A fork may use another name than its profile gives.
+        (None, Some(_)) => subject.controllers.len() == 1 && running.held().next().is_some(),
+        (None, None) => running.has_unclaimed_lease || running.leases.iter().any(is_alive),
     };
     if waiting == 0 || is_led {
         return None;

@@ -20,7 +20,7 @@ latency, a throttled CPU, and a crash loop.
 
 A Lease keeps only a count of its changes. It is reported when its holder has had it for under ten minutes, and it has
 changed hands at least five times more than the workload's rollouts explain: either once an hour or more over its
-life, or in a pod that has restarted three times.",
+life, or in a pod that has just restarted for the third time or more.",
     check: Check::Workload(check),
 };
 
@@ -36,7 +36,8 @@ fn check(subject: &Subject<'_>) -> Vec<Finding> {
         .get("deployment.kubernetes.io/revision")
         .and_then(|text| text.parse::<u32>().ok());
     let rollouts = revision.map_or(metadata.generation, i64::from) - 1;
-    let keeps_restarting = running.pods.iter().any(|pod| pod.restarts() >= MANY_RESTARTS);
+    let keeps_restarting =
+        running.pods.iter().any(|pod| pod.restarts_if_since(running.now - RECENT) >= MANY_RESTARTS);
     let is_flapping = |lease: &&Lease| {
         let unexplained = lease.transitions - rollouts;
         lease.held_for() < RECENT

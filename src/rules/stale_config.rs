@@ -45,19 +45,19 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
     let is_earlier = |pod: &&RunningPod| {
         pod.running_since(&controller.container).zip(changed).is_some_and(|(since, changed)| since < changed)
     };
-    let earlier = running.pods.iter().filter(is_earlier).count();
+    let earlier: Vec<_> = running.pods.iter().filter(is_earlier).map(RunningPod::name).collect();
 
-    let finding = match split(controller, running, earlier > 0) {
+    let finding = match split(controller, running, !earlier.is_empty()) {
         Some(proof) => {
             RULE.finding(format!("{proof}, so a new pod would share no lock with the old and both would act"))
         }
         None if has_other_duration(controller, running) => RULE
             .finding("its pods still use another lease duration than its ConfigMap gives")
             .at_most(Severity::Warning),
-        None if earlier > 0 && !leases_confirm(controller, running) => {
+        None if !earlier.is_empty() && !leases_confirm(controller, running, &earlier) => {
             let consequence = format!(
                 "{} started before its ConfigMap was last changed, and may use the old settings",
-                counted(earlier, "pod")
+                counted(earlier.len(), "pod")
             );
             RULE.finding(consequence).at_most(Severity::Warning)
         }
@@ -90,15 +90,20 @@ fn split(controller: &Controller, running: &Running, has_earlier_pods: bool) -> 
 }
 
 fn has_other_duration(controller: &Controller, running: &Running) -> bool {
-    let configured = controller.lease.value.filter(|_| controller.lease.origin == Origin::Fetched);
-    configured
-        .is_some_and(|configured| running.held().any(|(lease, _)| lease.duration != configured.whole_secs()))
+    let Some(configured) = controller.lease.value else { return false };
+    // With nothing written, an older release's default is no sign of anything.
+    let older =
+        controller.profile.lease.earlier.iter().filter(|_| controller.lease.origin == Origin::Default);
+    let expected: Vec<_> =
+        older.map(|old| old.default).chain([configured]).map(|duration| duration.whole_secs()).collect();
+    running.held().any(|(lease, _)| !expected.contains(&lease.duration))
 }
 
-/// A Lease shows its duration and its buckets, but not the other timings.
-fn leases_confirm(controller: &Controller, running: &Running) -> bool {
+/// A Lease shows its duration and its buckets, but not the other timings, nor how its name was arrived at.
+fn leases_confirm(controller: &Controller, running: &Running, earlier: &[&str]) -> bool {
     controller.elects()
-        && running.held().next().is_some()
+        && running.held().any(|(_, pod)| earlier.contains(&pod))
+        && controller.lock.variant.as_ref().is_some_and(Vec::is_empty)
         && [&controller.renew, &controller.retry].iter().all(|timing| timing.origin != Origin::Fetched)
 }
 

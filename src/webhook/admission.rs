@@ -9,9 +9,8 @@ use json_patch::PatchOperation;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::value::RawValue;
 
-use super::review::Request;
+use super::{lookups::Fetched, review::Request};
 use crate::{
-    cluster::Fetched,
     decision::{Change, ConfigEdit, Judge, Mutation, Verdict},
     election::Summary,
     facts::ConfigMap,

@@ -32,7 +32,9 @@ const TIME_TO_IDLE: Duration = Duration::from_secs(100);
 /// A connection that has just arrived gets this long to send its request, even when we want it gone.
 const LAST_CHANCE: Duration = Duration::from_secs(1);
 const TIME_TO_DRAIN: Duration = Duration::from_secs(15);
-const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
+/// Past this, connections are closed as soon as they have no request under way.
+const MOST_CONNECTIONS: usize = 1000;
+const PAUSE_WHEN_CROWDED: Duration = Duration::from_millis(100);
 const LARGEST_READ_BUFFER: usize = 64 << 10;
 
 /// `:PORT` means every address, of both families where the host has IPv6.
@@ -53,17 +55,21 @@ pub async fn run(listener: TcpListener, tls: Option<TlsAcceptor>, routes: Router
     let connections = TaskTracker::new();
     let mut dismiss = drain.child_token();
     while let Some(accepted) = drain.run_until_cancelled(listener.accept()).await {
-        match accepted {
+        let is_crowded = match accepted {
             Ok((stream, _)) => {
-                drop(connections.spawn(open(stream, tls.clone(), routes.clone(), dismiss.clone())))
+                connections.spawn(open(stream, tls.clone(), routes.clone(), dismiss.clone()));
+                connections.len() > MOST_CONNECTIONS
             }
-            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => {}
-            // Most likely out of file descriptors: idle connections must make room.
+            Err(error) if error.kind() == io::ErrorKind::ConnectionAborted => false,
+            // Most likely out of file descriptors.
             Err(error) => {
                 tracing::warn!("cannot accept a connection: {error}");
-                std::mem::replace(&mut dismiss, drain.child_token()).cancel();
-                sleep(PAUSE_AFTER_ERROR).await;
+                true
             }
+        };
+        if is_crowded {
+            std::mem::replace(&mut dismiss, drain.child_token()).cancel();
+            sleep(PAUSE_WHEN_CROWDED).await;
         }
     }
     drop(listener);

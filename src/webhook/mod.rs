@@ -5,6 +5,7 @@ mod body;
 mod certificates;
 mod decision_log;
 mod listener;
+mod lookups;
 mod metrics;
 mod options;
 mod periodic_audit;
@@ -19,5 +20,6 @@ pub use serve::serve;
 #[cfg(any(fuzzing, test))]
 pub use {
     admission::{Ask, Phase},
+    lookups::Fetched,
     review::Request,
 };

@@ -23,12 +23,13 @@ use super::{
     admission::{Ask, Decision, Outcome, Phase},
     body::Bodies,
     decision_log,
+    lookups::Lookups,
     metrics::Metrics,
     review::{self, Request},
     sink::Sink,
     tls::Identity,
 };
-use crate::{cluster::Lookups, decision::Judge, election};
+use crate::{decision::Judge, election};
 
 /// Look-ups get half of the time that the API server gives us, and never more than this.
 const LONGEST_LOOKUP: Duration = Duration::from_secs(2);

@@ -14,6 +14,7 @@ use super::{
     body::Bodies,
     certificates::{files::Files, issue::Issued, keeper::Keeper, keyring::Plan},
     listener,
+    lookups::Lookups,
     metrics::Metrics,
     options::Options,
     periodic_audit,
@@ -21,12 +22,7 @@ use super::{
     sink::Sink,
     tls::{Identity, Pair},
 };
-use crate::{
-    cluster::{Cluster, Lookups},
-    decision::Judge,
-    pem,
-    text::printable,
-};
+use crate::{cluster::Cluster, decision::Judge, pem, text::printable};
 
 pub async fn serve(options: Options, mut judge: Judge) -> Result<()> {
     judge.policy.mode = options.mode.unwrap_or(judge.policy.mode);

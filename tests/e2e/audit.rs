@@ -246,3 +246,32 @@ fn serve_exports_its_audit() {
     stage.kubectl("delete deployment subject").ok();
     eventually("its end", || count() == 0.0);
 }
+
+#[test]
+fn a_holder_that_is_no_pod_is_a_rival_only_where_it_cannot_be_one_of_ours() {
+    let stage = Stage::unguarded();
+    stage.run(&elector(&stage, "second"), HOUR);
+    stage.run(&elector(&stage, "on-host").set("/spec/template/spec/hostNetwork", json!(true)), HOUR);
+    stage.run(&stranger().named("nameless").args("--leader-elect"), HOUR);
+    stage.apply_all([
+        lease("second", &identity("control-plane-vm"), 0),
+        lease("on-host", &identity("ip-10-0-1-23"), 0),
+        lease("disks", "1700000000000-8081-disks", 0),
+    ]);
+    let report = audit(&stage);
+    assert_eq!(
+        (found(&report, "shared-lock"), found(&report, "leaderless")),
+        (vec!["second".into()], vec![])
+    );
+}
+
+#[test]
+fn one_containers_lease_does_not_vouch_for_anothers() {
+    let stage = Stage::unguarded();
+    let mut shape = elector(&stage, "pair");
+    let sidecar = json!({"name": "attacher", "image": "sig-storage/csi-attacher:v4.8.0", "args": ["--leader-election"]});
+    shape.0["spec"]["template"]["spec"]["containers"].as_array_mut().unwrap().push(sidecar);
+    let pod = stage.run(&shape, HOUR).remove(0);
+    stage.apply(&lease("external-attacher-leader-disks", &pod, 0)).ok();
+    assert_eq!(found(&audit(&stage), "leaderless"), ["pair"]);
+}

@@ -87,6 +87,9 @@ fn it_stops_for_a_pod_that_does_not_come_back_and_goes_on_when_run_again() {
         .exits(2)
         .says("pod db-2 is not ready");
     assert_eq!(order(&stopped), ["db-2"]);
+    stage.roll_out(&set().image("example.com/widgets:3"));
+    stage.hustings(&format!("{COMMAND} --timeout=1s")).exits(2).says("kubectl delete pod db-2");
+    stage.kubectl("delete pod db-2").ok();
     assert_eq!(
         order(&with_kubelet(&stage, "--leader lease:db --partition 1", |_| ()).ok().says("1 kept back")),
         ["db-1"]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::{
     audit::{audit, found, knative},
-    support::{live::*, shape::*, stage::Stage},
+    support::{http::review, live::*, server::Server, shape::*, stage::Stage},
 };
 
 fn config(data: Value) -> Shape {
@@ -33,6 +33,10 @@ fn election_is_enabled_and_the_old_pod_is_not_restarted() {
     stage.kubectl("scale deployment/subject --replicas=2").denied("stale-config");
     stage.apply(&controller.replicas(2)).denied("stale-config");
 
+    // Had a second pod come up all the same, its Lease would not speak for the first.
+    stage.apply(&lease("controller", &identity("subject-5d8f7c9b6-zzzzz"), 0)).ok();
+    assert_eq!(found(&audit(&stage), "stale-config"), ["subject"]);
+
     stage.mark_running(&pod, -1);
     stage.apply(&lease("controller", &identity(&pod), 0)).ok();
     assert_eq!(found(&audit(&stage), "stale-config"), [""; 0]);
@@ -52,6 +56,10 @@ fn other_buckets_block_a_scale_up_and_an_unrelated_edit_does_not() {
     scale_up().silent();
 
     stage.apply(&config(json!({"buckets": "1", "leaseDuration": "90s"}))).warned("stale-config");
+    scale_up().warned("stale-config");
+    stage
+        .apply(&config(json!({"buckets": "1", "map-lease-prefix.controller.routes": "r"})))
+        .warned("stale-config");
     scale_up().warned("stale-config");
     stage.apply(&config(json!({"buckets": "3"}))).warned("stale-config");
     scale_up().denied("stale-config");
@@ -77,5 +85,22 @@ fn invalid_settings_are_denied_with_or_without_a_reader() {
             )
             .silent();
         stage.apply(&knative("v1.23.0")).ok();
+    }
+}
+
+#[test]
+fn with_its_readers_out_of_sight_only_what_every_release_refuses_is_denied() {
+    let mut server = Server::start(&[]);
+    for (data, is_allowed) in [
+        (json!({"leaseDuration": "30s"}), true),
+        (json!({"leaseDuration": "9s"}), false),
+        (json!({"lease-duration": "30s"}), false),
+    ] {
+        let mut review = review(&config(data).set("/metadata/namespace", json!("default")));
+        review["request"]["kind"]["group"] = json!("");
+        assert_eq!(
+            server.client().post("/validate", review.to_string()).json()["response"]["allowed"],
+            is_allowed
+        );
     }
 }

@@ -30,10 +30,10 @@ spec:
           labels: {severity: {{ ternary "critical" "warning" .Values.failClosed }}}
           annotations: {summary: No hustings pod can serve.}
         - alert: HustingsCertificateNotRenewed
-          expr: 0 < hustings_certificate_expiry_timestamp_seconds < time() + 7 * 86400
+          expr: 0 < hustings_certificate_expiry_timestamp_seconds < time() + {{ div (trimSuffix "h" .Values.certificates.lifetime | int | mul 3600) 4 }}
           for: 1h
           labels: {severity: warning}
-          annotations: {summary: The serving certificate expires within a week.}
+          annotations: {summary: The serving certificate is past three quarters of its life.}
         - alert: HustingsCertificateErrors
           expr: increase(hustings_certificate_errors_total[30m]) > 0
           for: 15m
@@ -45,6 +45,10 @@ spec:
           labels: {severity: warning}
           annotations: {summary: Workloads are being judged without facts that the rules asked for.}
         {{- if .Values.audit.enabled }}
+        - alert: HustingsAuditFailing
+          expr: increase(hustings_audit_errors_total[1h]) > 1
+          labels: {severity: warning}
+          annotations: {summary: The periodic audit fails or cannot see everything. The pod's log has the cause.}
         - alert: HustingsAuditErrorsFound
           expr: max by (rule) (hustings_audit_findings{severity="error"}) > 0
           for: 30m

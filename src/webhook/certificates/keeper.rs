@@ -92,7 +92,14 @@ impl Keeper {
         let trusted =
             || registrations.first().map(|(_, registration)| trusted_by(registration)).unwrap_or_default();
         let keyring = match self.open(&secret, now)? {
-            Some(keyring) => keyring.renewed(&self.plan, now, |authority| memory.is_trusted(authority))?,
+            Some(keyring) => {
+                let bundle = keyring.bundle();
+                let is_intact = registrations
+                    .iter()
+                    .flat_map(|(_, registration)| registration.bundles())
+                    .all(|written| written == bundle.as_bytes());
+                keyring.renewed(&self.plan, now, |authority| is_intact && memory.is_trusted(authority))?
+            }
             None => self.replacement(memory, trusted(), now)?,
         };
         self.save(secret, &keyring).await?;
@@ -104,6 +111,7 @@ impl Keeper {
                 self.cluster.set_ca_bundle(*resource, registration, &bundle).await?;
                 tracing::info!("set the caBundle of {}/{}", resource.plural, self.name);
                 was_published = false;
+                memory.published.clear();
             }
         }
         let authorities = std::iter::once(&keyring.authority)

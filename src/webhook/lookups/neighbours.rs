@@ -1,12 +1,12 @@
-//! The objects beside a workload that bear on it: its autoscaler, and the other controllers.
+//! The other controllers of a namespace.
 
 use std::sync::Arc;
 
-use super::client::{Cluster, Error, Query, Resource};
 use crate::{
+    cluster::{Cluster, Error, Query, Resource},
     decision::Judge,
     election::LockUsers,
-    facts::{Autoscaler, NoFacts},
+    facts::NoFacts,
     workload::{Kind, Object, Workload},
 };
 
@@ -14,17 +14,12 @@ use crate::{
 pub struct Neighbours {
     pub lock_users: LockUsers,
     pub config_readers: Vec<Workload>,
+    pub is_partial: bool,
 }
 
-impl Cluster {
-    pub async fn autoscalers(&self, query: Query<'_>) -> Result<Vec<Autoscaler>, Error> {
-        let mut autoscalers = Vec::new();
-        self.list(Resource::AUTOSCALERS, query, |autoscaler| autoscalers.push(autoscaler)).await?;
-        Ok(autoscalers)
-    }
-
+impl Neighbours {
     /// Leaves out locks that only a ConfigMap names: following those would multiply the calls.
-    pub(super) async fn neighbours(&self, namespace: &str, judge: &Judge) -> Result<Arc<Neighbours>, Error> {
+    pub async fn list(cluster: &Cluster, namespace: &str, judge: &Judge) -> Result<Arc<Neighbours>, Error> {
         let mut neighbours = Neighbours::default();
         for kind in Kind::ALL {
             let take = |object: Object| {
@@ -35,7 +30,8 @@ impl Cluster {
                     neighbours.config_readers.push(workload);
                 }
             };
-            self.list(Resource::of(kind), Query::bounded(namespace), take).await?;
+            let listed = cluster.list(Resource::of(kind), Query::bounded(namespace), take).await?;
+            neighbours.is_partial |= !listed.is_whole;
         }
         Ok(Arc::new(neighbours))
     }
