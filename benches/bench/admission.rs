@@ -17,7 +17,7 @@ use crate::{
     workloads::{controller, ordinary},
 };
 
-const ROUNDS: usize = 1500;
+const ROUNDS: usize = 1000;
 const RAISED: &str = "--leader-lease-renew-deadline=63s";
 
 pub fn run() {
@@ -25,15 +25,21 @@ pub fn run() {
     let server = Server::behind(&plane, &plane.file("kubeconfig"), &[]);
     let (watched, calls) = Server::with_counted_calls(&plane);
     let (_idle, idle_address) = idle_webhook::start(&plane);
-    for namespace in ["none", "cel", "hustings", "watched", "idle"] {
+    // A process for each arm, so that none is kept warmer than the others.
+    let (_canned, canned_address) = idle_webhook::start(&plane);
+    let canned_address = format!("{canned_address}/canned");
+    for namespace in ["none", "cel", "hustings", "watched", "idle", "canned"] {
         plane.kubectl(&format!("create namespace {namespace}"), "").ok();
         plane
             .kubectl(&format!("apply -n {namespace} -f {ROOT}/manifests/examples/lease-access.yaml"), "")
             .ok();
     }
-    for (namespace, address) in
-        [("hustings", &server.address), ("watched", &watched.address), ("idle", &idle_address)]
-    {
+    for (namespace, address) in [
+        ("hustings", &server.address),
+        ("watched", &watched.address),
+        ("idle", &idle_address),
+        ("canned", &canned_address),
+    ] {
         plane.register(namespace, address);
     }
     plane.kubectl("apply -f -", include_str!("cel-policies.yaml")).ok();
@@ -46,6 +52,7 @@ pub fn run() {
         let reply = api.post(&path, body);
         (started.elapsed().as_secs_f64() * 1e3, reply)
     };
+    eventually("the fixed patch", || create("canned", &controller()).1.body.contains(RAISED));
     for namespace in ["cel", "hustings"] {
         eventually("patches", || create(namespace, &controller()).1.body.contains(RAISED));
         eventually("denials", || {
@@ -57,14 +64,15 @@ pub fn run() {
         ("none", controller()),
         ("cel", controller()),
         ("hustings", controller()),
-        ("idle", controller()),
+        ("canned", controller()),
         ("watched", ordinary()),
         ("idle", ordinary()),
     ];
     let mut measure = |arm: usize| {
         let (taken, reply) = create(arms[arm].0, &arms[arm].1);
         assert!(
-            reply.status == 201 && reply.body.contains(RAISED) == matches!(arms[arm].0, "cel" | "hustings"),
+            reply.status == 201
+                && reply.body.contains(RAISED) == matches!(arms[arm].0, "cel" | "hustings" | "canned"),
             "{reply:?}"
         );
         taken
@@ -76,10 +84,10 @@ pub fn run() {
         order.sort_by_key(|arm| (arm + 1) * (round % 6 + 1) % 7);
         order.into_iter().for_each(|arm| samples[arm].push(measure(arm)));
     }
-    let [none, cel, hustings, idle, plain, idle_plain] =
+    let [none, cel, hustings, canned, plain, idle_plain] =
         samples.map(|samples| median(&samples[ROUNDS / 10..]));
     println!(
-        "timing patch: hustings {hustings:.2} ms, CEL {cel:.2} ms: {:.2} x (idle webhooks {idle:.2} ms, no policy {none:.2} ms)",
+        "timing patch: hustings {hustings:.2} ms, CEL {cel:.2} ms: {:.2} x (a fixed patch {canned:.2} ms, no policy {none:.2} ms)",
         hustings / cel
     );
     println!(
@@ -88,8 +96,21 @@ pub fn run() {
         calls()
     );
 
+    let own_time = |webhook: &str| {
+        let log = server.log();
+        let lines = log.lines().map(|line| serde_json::from_str::<serde_json::Value>(line).unwrap());
+        median(&Vec::from_iter(
+            lines.filter(|line| line["webhook"] == webhook).filter_map(|line| line["durationMs"].as_f64()),
+        ))
+    };
+    println!(
+        "of the timing patch, spent deciding: mutate {:.2} ms, validate {:.2} ms",
+        own_time("mutate"),
+        own_time("validate")
+    );
+
     let mut cold = [Vec::new(), Vec::new()];
-    for round in 0..8 {
+    for round in 0..5 {
         thread::sleep(Duration::from_millis(5100));
         measure(0);
         [round % 2, 1 - round % 2].into_iter().for_each(|arm| cold[arm].push(measure(arm + 1)));

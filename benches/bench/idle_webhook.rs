@@ -1,4 +1,5 @@
 //! A webhook that admits everything, on the same HTTP and TLS stack. It reads only the uid that it must give back.
+//! Under `/canned` it answers with a fixed patch, which is the floor for any webhook that patches.
 
 use std::{
     io::{BufRead, BufReader},
@@ -7,6 +8,7 @@ use std::{
 };
 
 use axum::{Router, body::Bytes, routing::post};
+use base64::{Engine, prelude::BASE64_STANDARD};
 use hyper_util::{rt::TokioIo, service::TowerToHyperService};
 use rustls::{
     ServerConfig,
@@ -39,12 +41,24 @@ pub fn start(plane: &Plane) -> (Running, String) {
     (process, address)
 }
 
-async fn admit(body: Bytes) -> ([(&'static str, &'static str); 1], String) {
-    let uid = serde_json::from_slice::<Review<'_>>(&body).unwrap().request.uid;
+fn admit(body: &[u8], more: &str) -> ([(&'static str, &'static str); 1], String) {
+    let uid = serde_json::from_slice::<Review<'_>>(body).unwrap().request.uid;
     let reply = format!(
-        r#"{{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{{"uid":"{uid}","allowed":true}}}}"#
+        r#"{{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","response":{{"uid":"{uid}","allowed":true{more}}}}}"#
     );
     ([("content-type", "application/json")], reply)
+}
+
+fn routes() -> Router {
+    let patch = r#"[{"op":"add","path":"/spec/template/spec/containers/0/args/-","value":"--leader-lease-renew-deadline=63s"}]"#;
+    let patch = format!(r#","patchType":"JSONPatch","patch":"{}""#, BASE64_STANDARD.encode(patch));
+    let idle = || post(async |body: Bytes| admit(&body, ""));
+    let canned = post(move |body: Bytes| std::future::ready(admit(&body, &patch)));
+    Router::new()
+        .route("/mutate", idle())
+        .route("/validate", idle())
+        .route("/canned/mutate", canned)
+        .route("/canned/validate", idle())
 }
 
 #[tokio::main]
@@ -58,7 +72,7 @@ pub async fn serve(certificate: &str, key: &str) {
         PrivateKeyDer::from_pem_file(key).unwrap(),
     );
     let acceptor = tokio_rustls::TlsAcceptor::from(Arc::new(config.unwrap()));
-    let routes = Router::new().route("/mutate", post(admit)).route("/validate", post(admit));
+    let routes = routes();
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     println!("{}", listener.local_addr().unwrap());
     while let Ok((stream, _)) = listener.accept().await {

@@ -39,7 +39,7 @@ fn entry(judge: &Judge, workload: &Workload, snapshot: &Snapshot) -> Option<Entr
     if verdict.controllers.is_empty() && verdict.findings.is_empty() && leaders.is_empty() {
         return None;
     }
-    let draft = judge.fix(workload, snapshot);
+    let draft = judge.fix(workload, &verdict, snapshot);
     let live = Live {
         next_change: next_change(&verdict, &draft),
         relies_on_patches: workload.patched.entries().iter().map(|entry| entry.spelt()).collect(),

@@ -46,7 +46,7 @@ pub fn judge_files<'t>(
         let mut drafts = Vec::new();
         for written in &manifest.workloads {
             let verdict = judge.inspect(&written.workload, Occasion::Apply, &bundle);
-            let draft = judge.fix(&written.workload, &bundle);
+            let draft = judge.fix(&written.workload, &verdict, &bundle);
             let mut entry = Entry::new(&written.workload, verdict, &draft);
             for reported in &mut entry.findings {
                 let (Ok(place) | Err(place)) = written.place().follow(&reported.finding.pointer);

@@ -9,7 +9,7 @@ use super::rbac::{Binding, Role};
 use crate::{
     facts::{Autoscaler, ConfigMap},
     report::{Lines, Problem},
-    workload::{Kind, Metadata, Pod, Workload},
+    workload::{Kind, Metadata, TypedTemplate, Workload},
     yaml::{self, Node, Place},
 };
 
@@ -125,7 +125,7 @@ fn is_mistyped_workload(group: &str, kind: &str) -> bool {
 fn workload(node: &Node<'_>, kind: Kind) -> Result<Workload, Flaw> {
     // The pod is read in a step of its own, in which the path to a fault is lost.
     let object = typed(node, "").map_err(|flaw| {
-        typed::<Pod>(node, "/spec/template/spec")
+        typed::<TypedTemplate>(node, "/spec/template")
             .err()
             .filter(|_| flaw.1.contains("spec.template"))
             .unwrap_or(flaw)
@@ -173,6 +173,11 @@ fn offset_of(node: &Node<'_>, pointer: &str) -> usize {
 
 /// The part of an object at `pointer`; one that is absent reads as empty.
 fn typed<T: DeserializeOwned>(node: &Node<'_>, pointer: &str) -> Result<T, Flaw> {
+    // Text is quicker to make than a value. Only a fault is worth the slower way that finds its path.
+    let text = node.place().follow(pointer).ok().and_then(|place| serde_json::to_string(place.node).ok());
+    if let Some(Ok(read)) = text.as_deref().map(serde_json::from_str) {
+        return Ok(read);
+    }
     let value =
         node.place().follow(pointer).map_or_else(|_| serde_json::json!({}), |place| place.node.to_value());
     serde_path_to_error::deserialize(value).map_err(|error| {

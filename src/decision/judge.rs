@@ -86,12 +86,20 @@ impl Judge {
 
 impl Hearing<'_> {
     pub fn subject<'s>(&'s self, change: Change<'s>) -> Subject<'s> {
+        self.subject_with(change, None)
+    }
+
+    pub fn subject_with<'s>(&'s self, change: Change<'s>, known: Option<Vec<Controller>>) -> Subject<'s> {
+        let catalogue = &self.judge.catalogue;
+        let controllers = known
+            .unwrap_or_else(|| election::read(change.workload, &self.terms.hints, catalogue, self.facts));
         Subject::new(
             change.occasion,
             change.workload,
             change.stored,
+            controllers,
             &self.terms,
-            &self.judge.catalogue,
+            catalogue,
             self.facts,
         )
     }

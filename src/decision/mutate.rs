@@ -9,7 +9,7 @@ use super::{
     memory,
 };
 use crate::{
-    election::{Election, Summary},
+    election::{Controller, Election, Summary},
     facts::Facts,
     finding::{Finding, Fix, RuleId, Severity},
     policy::Mode,
@@ -80,40 +80,24 @@ impl Judge {
         let may_patch = hearing.terms.mode == Mode::Enforce;
         hearing.mutate(change, may_patch)
     }
-
-    /// The edits for a manifest in Git. Only a workload that asks for `warn` mode is spared them.
-    pub fn fix<'a>(&'a self, workload: &'a Workload, facts: &'a dyn Facts) -> Draft<'a> {
-        let change = Change::create(workload);
-        let hearing = self.hear(change, facts);
-        let is_spared = hearing.terms.mode == Mode::Warn && hearing.terms.mode_source != ModeSource::Policy;
-        let proposal = if is_spared {
-            None
-        } else {
-            hearing.propose(change, Draft::new(workload), &mut BTreeSet::new())
-        };
-        proposal
-            .filter(|proposal| hearing.admits(proposal, change))
-            .map_or_else(|| Draft::new(workload), |proposal| proposal.draft)
-    }
 }
 
 impl<'a> Hearing<'a> {
     fn mutate(self, change: Change<'a>, may_patch: bool) -> Mutation<'a> {
-        let summarise = |workload: &Workload| {
-            self.subject(change.with(workload)).controllers.iter().map(Summary::from).collect()
-        };
-        let before: Vec<Summary> = summarise(change.workload);
+        let sent = self.subject(change);
+        let before: Vec<_> = sent.controllers.iter().map(Summary::from).collect();
+        let mut sent = Some(sent.controllers);
         let (mut draft, mut after, mut exempted) = (Draft::new(change.workload), None, BTreeSet::new());
         let mut restored = false;
 
         if change.stored.is_none_or(|stored| stored.metadata.deletion_timestamp.is_none()) {
             if let Some(stored) = change.stored.filter(|stored| !stored.patched.entries().is_empty()) {
-                (draft, restored) = self.remember(change, stored);
+                ((draft, restored), sent) = (self.remember(change, stored), None);
             }
             if may_patch
                 && !restored
                 && !before.is_empty()
-                && let Some(proposal) = self.propose(change, draft.clone(), &mut exempted)
+                && let Some(proposal) = self.propose(change, draft.clone(), sent, &mut exempted)
                 && self.admits(&proposal, change)
                 && let unpatched = change.with(&draft.workload)
                 && self.way_out(unpatched, || self.errors(&self.subject(unpatched))).is_none()
@@ -123,7 +107,11 @@ impl<'a> Hearing<'a> {
             draft.patch.extend(memory::record(&draft.workload));
         }
         let after = after.unwrap_or_else(|| {
-            if draft.patch.is_empty() { before.clone() } else { summarise(&draft.workload) }
+            if draft.patch.is_empty() {
+                before.clone()
+            } else {
+                self.subject(change.with(&draft.workload)).controllers.iter().map(Summary::from).collect()
+            }
         });
         Mutation { terms: self.terms, draft, restored, exempted, before, after }
     }
@@ -161,17 +149,19 @@ impl<'a> Hearing<'a> {
         (if put_back.is_some() { draft } else { sent }, false)
     }
 
-    /// Makes every fix that the rules offer; `None` if they offer none.
+    /// Makes every fix that the rules offer; `None` if they offer none. `known` spares reading the draft again.
     pub(super) fn propose<'d>(
         &self,
         change: Change<'_>,
         mut draft: Draft<'d>,
+        mut known: Option<Vec<Controller>>,
         exempted: &mut BTreeSet<RuleId>,
     ) -> Option<Proposal<'d>> {
         let mended_before = draft.mended.len();
         // A container gets one fix a round, as the next must see the result: first the switch, then the timings.
         for _ in 0..2 {
-            let findings = self.run(&self.subject(change.with(&draft.workload)), |rule| rule.fixes);
+            let findings =
+                self.run(&self.subject_with(change.with(&draft.workload), known.take()), |rule| rule.fixes);
             exempted.extend(findings.exempted);
             let (mut containers, mut switched) = (BTreeSet::new(), false);
             for finding in findings.standing {
@@ -195,7 +185,7 @@ impl<'a> Hearing<'a> {
     }
 
     /// Whether validation would let the patched workload through.
-    fn admits(&self, proposal: &Proposal<'_>, change: Change<'_>) -> bool {
+    pub(super) fn admits(&self, proposal: &Proposal<'_>, change: Change<'_>) -> bool {
         self.not_tolerated(proposal.errors.clone(), change).is_empty()
     }
 

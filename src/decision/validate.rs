@@ -16,7 +16,7 @@ use crate::{
     finding::{Finding, RuleId, Severity},
     policy::Mode,
     rules::{Occasion, Rule},
-    terms::{IGNORE, Terms},
+    terms::{IGNORE, ModeSource, Terms},
     text::{counted, printable},
     workload::Workload,
 };
@@ -45,7 +45,7 @@ impl Judge {
             && verdict.findings.iter().any(|finding| finding.is_error() && finding.fix.is_some())
         {
             // Whoever makes the fix that we name should not be denied again for a reason that we knew.
-            let proposal = hearing.propose(change, Draft::new(change.workload), &mut BTreeSet::new());
+            let proposal = hearing.propose(change, Draft::new(change.workload), None, &mut BTreeSet::new());
             let mut further = proposal.map(|proposal| proposal.errors).unwrap_or_default();
             further.retain(|error| !error.is_among(&verdict.findings));
             for error in &mut further {
@@ -54,6 +54,26 @@ impl Judge {
             verdict.findings.extend(further);
         }
         verdict
+    }
+
+    /// The edits for a manifest in Git, given what [`Self::inspect`] found. Only a workload that asks for `warn` mode
+    /// is spared them.
+    pub fn fix<'w>(&self, workload: &'w Workload, found: &Verdict<'_>, facts: &dyn Facts) -> Draft<'w> {
+        let is_spared = found.terms.mode == Mode::Warn && found.terms.mode_source != ModeSource::Policy;
+        if is_spared || found.findings.iter().all(|finding| finding.fix.is_none()) {
+            return Draft::new(workload);
+        }
+        let change = Change::create(workload);
+        let hearing = self.hear(change, facts);
+        let proposal = hearing.propose(
+            change,
+            Draft::new(workload),
+            Some(found.controllers.clone()),
+            &mut BTreeSet::new(),
+        );
+        proposal
+            .filter(|proposal| hearing.admits(proposal, change))
+            .map_or_else(|| Draft::new(workload), |proposal| proposal.draft)
     }
 
     /// Every finding on a workload that nobody is changing, notes included.

@@ -113,7 +113,11 @@ impl<'a> Identifier<'a> {
     }
 
     fn label(&self, key: &str) -> Option<&'a str> {
-        let on_pods = || self.workload.template.raw().pointer("/metadata/labels")?.get(key)?.as_str();
-        self.workload.metadata.labels.get(key).map(String::as_str).or_else(on_pods)
+        self.workload
+            .metadata
+            .labels
+            .get(key)
+            .or_else(|| self.workload.template.metadata().labels.get(key))
+            .map(String::as_str)
     }
 }

@@ -32,8 +32,7 @@ fn check(subject: &Subject<'_>) -> Vec<Finding> {
     let strange = workload.metadata.annotations.keys().filter(|key| is_meant_for_us(key) && !is_known(key));
     let misspelt = strange.map(|key| finding("", key, right_spelling(key)));
 
-    let on_pods = workload.template.raw().pointer("/metadata/annotations").and_then(|map| map.as_object());
-    let misplaced = on_pods.into_iter().flatten().map(|(key, _)| key);
+    let misplaced = workload.template.metadata().annotations.keys();
     let misplaced =
         misplaced.filter(|key| is_meant_for_us(key) && !workload.metadata.annotations.contains_key(*key));
     let misplaced =

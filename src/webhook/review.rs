@@ -91,7 +91,7 @@ pub struct User<'a> {
 
 impl<'a> Request<'a> {
     pub fn parse(body: &'a [u8]) -> Result<Self, BadReview> {
-        let is_too_complex = weigh(body)? > MOST_VALUES;
+        let is_too_complex = !is_plainly_modest(body) && weigh(body)? > MOST_VALUES;
         let malformed = |cause: &str| BadReview::Malformed(cause.into());
         let envelope: Envelope<'_> =
             serde_json::from_slice(body).map_err(|error| match error.classify() {
@@ -113,6 +113,20 @@ impl<'a> Request<'a> {
             Ok(Self { is_too_complex, ..request })
         }
     }
+}
+
+/// A count of brackets, a stretch at a time, that is many times quicker than [`weigh`] and clears most reviews.
+fn is_plainly_modest(json: &[u8]) -> bool {
+    // `[` and `{` differ in one bit, as do `]` and `}`.
+    let count = |stretch: &[u8], bracket| {
+        usize::from(stretch.iter().map(|byte| u8::from(byte | 0x20 == bracket)).sum::<u8>())
+    };
+    let deepen = |depth: usize, stretch| {
+        Some(depth + count(stretch, b'{'))
+            .filter(|most| *most <= DEEPEST)
+            .map(|most| most.saturating_sub(count(stretch, b'}')))
+    };
+    json.len() <= MOST_VALUES / COLLECTION_WEIGHT && json.chunks(128).try_fold(0, deepen).is_some()
 }
 
 /// The weighted number of values in a text, unless it is too deep. serde_json bounds only the depth of what it keeps,

@@ -1,15 +1,11 @@
-//! Changes to single list items of a template, and the JSON Patch that makes them.
+//! A change to a single list item of a container: made on the typed view, and as the JSON Patch that does the same.
 
-use std::borrow::Cow;
-
-use json_patch::{AddOperation, PatchOperation, ReplaceOperation, TestOperation, jsonptr::PointerBuf};
-use serde::Deserialize;
+use json_patch::{AddOperation, PatchOperation, RemoveOperation, ReplaceOperation, jsonptr::PointerBuf};
 use serde_json::{Value, json};
 
 use super::{
-    object::Workload,
     patched::{Entry, List},
-    pod::{Container, Slot, Template},
+    pod::{Container, EnvVar, Slot},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,123 +23,103 @@ pub struct Edit {
     pub entry: Entry,
 }
 
-impl Edit {
-    /// The operation, with a path that starts at `root`.
-    fn operation(&self, root: &str, list_exists: bool) -> Option<PatchOperation> {
-        let Entry { list, name, item, .. } = &self.entry;
-        let path = |rest: &str| {
-            PointerBuf::parse(format!("{root}{}/{}{rest}", self.slot.pointer(), list.key())).ok()
-        };
-        let index = self.index;
-        let new_item = || if *list == List::Env { json!({"name": name, "value": item}) } else { json!(item) };
-        Some(match (self.action, list) {
-            (Action::Insert, _) if !list_exists => add(path("")?, json!([new_item()])),
-            (Action::Insert, _) => add(path(&format!("/{index}"))?, new_item()),
-            // An empty value is absent from the JSON, and `add` sets it either way.
-            (Action::Replace, List::Env) => add(path(&format!("/{index}/value"))?, json!(item)),
-            (Action::Replace, _) => PatchOperation::Replace(ReplaceOperation {
-                path: path(&format!("/{index}"))?,
-                value: json!(item),
-            }),
-        })
+impl Container {
+    pub(super) fn len_of(&self, list: List) -> usize {
+        match list {
+            List::Command => self.command.len(),
+            List::Args => self.args.len(),
+            List::Env => self.env.len(),
+        }
     }
+
+    fn words_mut(&mut self, list: List) -> Option<&mut Vec<String>> {
+        match list {
+            List::Command => Some(&mut self.command),
+            List::Args => Some(&mut self.args),
+            List::Env => None,
+        }
+    }
+
+    fn set(&mut self, list: List, index: usize, text: &str) {
+        let item = match self.words_mut(list) {
+            Some(words) => words.get_mut(index),
+            None => self.env.get_mut(index).map(|variable| &mut variable.value),
+        };
+        if let Some(item) = item {
+            text.clone_into(item);
+        }
+    }
+}
+
+fn path(root: &str, slot: Slot, list: List, rest: &str) -> Option<PointerBuf> {
+    PointerBuf::parse([root, &slot.pointer(), "/", list.key(), rest].concat()).ok()
 }
 
 fn add(path: PointerBuf, value: Value) -> PatchOperation {
     PatchOperation::Add(AddOperation { path, value })
 }
 
-impl Workload {
-    /// Makes and records the edit. Returns the operation that does the same to the whole object, or `None`,
-    /// with nothing changed, if it does not apply: the API server fails a request over such a patch.
-    pub fn edit(&mut self, edit: &Edit) -> Option<PatchOperation> {
-        let (raw, pod) = self.template.parts_mut();
-        let pointer = edit.slot.pointer();
-        let list_exists = raw.pointer(&pointer)?.get(edit.entry.list.key()).is_some_and(Value::is_array);
-        json_patch::patch(raw, &[edit.operation("", list_exists)?]).ok()?;
-        *pod.container_mut(edit.slot)? = Container::deserialize(raw.pointer(&pointer)?).ok()?;
-        self.patched.record(edit.entry.clone());
-        edit.operation("/spec/template", list_exists)
-    }
+fn replace(root: &str, slot: Slot, list: List, index: usize, text: &str) -> Option<PatchOperation> {
+    Some(match list {
+        // An empty value is absent from the JSON, and `add` sets it either way.
+        List::Env => add(path(root, slot, list, &format!("/{index}/value"))?, json!(text)),
+        _ => PatchOperation::Replace(ReplaceOperation {
+            path: path(root, slot, list, &format!("/{index}"))?,
+            value: json!(text),
+        }),
+    })
+}
 
-    /// The edits as a patch for Git, which fails rather than edit the wrong item once the manifest has changed.
-    pub fn guarded_patch<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Vec<PatchOperation> {
-        let (mut workload, mut patch) = (Cow::Borrowed(self), Vec::new());
-        for edit in edits {
-            let container = edit.slot.pointer();
-            let list = format!("{container}/{}", edit.entry.list.key());
-            let is_append = workload.template.raw().pointer(&format!("{list}/{}", edit.index)).is_none();
-            for pointer in [format!("{container}/name"), format!("{list}/{}", edit.index)] {
-                let value = workload.template.raw().pointer(&pointer).cloned();
-                let path = PointerBuf::parse(format!("/spec/template{pointer}")).ok();
-                let guard =
-                    path.zip(value).map(|(path, value)| PatchOperation::Test(TestOperation { path, value }));
-                patch.extend(guard.filter(|guard| !pointer.ends_with("/name") || !patch.contains(guard)));
+impl Edit {
+    /// With a path that starts at `root`. `None` if the container has no such place: the API server fails a
+    /// request over a patch that does not apply.
+    pub(super) fn operation(&self, root: &str, container: &Container) -> Option<PatchOperation> {
+        let Self { slot, index, entry: Entry { list, name, item, .. }, .. } = self;
+        let new_item = || if *list == List::Env { json!({"name": name, "value": item}) } else { json!(item) };
+        match (self.action, container.len_of(*list)) {
+            (Action::Insert, 0) if *index == 0 => {
+                Some(add(path(root, *slot, *list, "")?, json!([new_item()])))
             }
-            let mut operation = workload.to_mut().edit(edit);
-            if let Some(PatchOperation::Add(AddOperation { path, value })) = &mut operation
-                && is_append
-                && !value.is_array()
-            {
-                path.pop_back();
-                path.push_back("-");
+            (Action::Insert, length) if *index <= length => {
+                Some(add(path(root, *slot, *list, &format!("/{index}"))?, new_item()))
             }
-            patch.extend(operation);
+            (Action::Replace, length) if *index < length => replace(root, *slot, *list, *index, item),
+            _ => None,
         }
-        patch
     }
 
-    /// The template as it would be without those of our edits that `undo` picks.
-    pub fn template_without(&self, undo: impl Fn(&Entry) -> bool) -> Option<Template> {
-        let mut template = self.template.clone();
-        for entry in self.patched.entries().iter().filter(|entry| undo(entry)) {
-            let (slot, index) = entry.locate(template.pod())?;
-            let (raw, pod) = template.parts_mut();
-            let container = raw.pointer_mut(&slot.pointer())?;
-            revert(container, entry, index)?;
-            *pod.container_mut(slot)? = Container::deserialize(&*container).ok()?;
+    /// Only after [`Self::operation`] has found its place.
+    pub(super) fn make(&self, container: &mut Container) {
+        let Entry { list, name, item, .. } = &self.entry;
+        match (self.action, container.words_mut(*list)) {
+            (Action::Insert, Some(words)) => words.insert(self.index, item.clone()),
+            (Action::Insert, None) => container
+                .env
+                .insert(self.index, EnvVar { name: name.clone(), value: item.clone(), value_from: None }),
+            (Action::Replace, _) => container.set(*list, self.index, item),
         }
-        Some(template)
-    }
-
-    /// Every edit of ours, as a patch for the manifest that lacks them.
-    pub fn patch_from_manifest(&self) -> Option<Vec<PatchOperation>> {
-        let manifest = Self { template: self.template_without(|_| true)?, ..self.clone() };
-        Some(manifest.guarded_patch(&self.edits_to_redo(|_| true)?))
-    }
-
-    /// The edits that lead back from [`Self::template_without`].
-    pub fn edits_to_redo(&self, undone: impl Fn(&Entry) -> bool) -> Option<Vec<Edit>> {
-        let edit = |entry: &Entry| {
-            let (slot, index) = entry.locate(self.template.pod())?;
-            let action = if entry.replaced.is_some() { Action::Replace } else { Action::Insert };
-            Some(Edit { slot, index, action, entry: entry.clone() })
-        };
-        let mut edits = self
-            .patched
-            .entries()
-            .iter()
-            .filter(|entry| undone(entry))
-            .map(edit)
-            .collect::<Option<Vec<_>>>()?;
-        // In this order each index is right by the time it is used.
-        edits.sort_by_key(|edit| edit.index);
-        Some(edits)
     }
 }
 
-fn revert(container: &mut Value, entry: &Entry, index: usize) -> Option<()> {
-    let container = container.as_object_mut()?;
-    let items = container.get_mut(entry.list.key())?.as_array_mut()?;
-    let item = items.get_mut(index)?;
-    match (entry.replaced.as_deref(), entry.list) {
-        (Some(""), List::Env) => drop(item.as_object_mut()?.remove("value")),
-        (Some(original), List::Env) => *item.get_mut("value")? = json!(original),
-        (Some(original), _) => *item = json!(original),
-        (None, _) => drop(items.remove(index)),
+impl Entry {
+    /// Takes the edit out of the place where it stands. Returns the operation that does the same to the template.
+    pub(super) fn undo(&self, slot: Slot, index: usize, container: &mut Container) -> Option<PatchOperation> {
+        let remove = |rest: &str| {
+            path("", slot, self.list, rest).map(|path| PatchOperation::Remove(RemoveOperation { path }))
+        };
+        if let Some(original) = &self.replaced {
+            container.set(self.list, index, original);
+            let was_absent = original.is_empty() && self.list == List::Env;
+            return if was_absent {
+                remove(&format!("/{index}/value"))
+            } else {
+                replace("", slot, self.list, index, original)
+            };
+        }
+        match container.words_mut(self.list) {
+            Some(words) => drop(words.remove(index)),
+            None => drop(container.env.remove(index)),
+        }
+        if container.len_of(self.list) == 0 { remove("") } else { remove(&format!("/{index}")) }
     }
-    if items.is_empty() {
-        container.remove(entry.list.key());
-    }
-    Some(())
 }

@@ -1,13 +1,18 @@
 //! A Deployment or StatefulSet, reduced to what election depends on.
 
 mod edit;
+mod editing;
+mod lenient;
 mod object;
 mod patched;
 mod pod;
 mod rollout;
+mod template;
 
 pub use edit::{Action, Edit};
-pub use object::{Metadata, Object, Selector, Stamped, StringMap, Workload, WorkloadId, string_map};
+pub use lenient::{StringMap, null_as_default, string_map};
+pub use object::{Metadata, Object, Selector, Stamped, Workload, WorkloadId};
 pub use patched::{Entry, List, PATCHED, Role};
-pub use pod::{ConfigMapRef, Container, Pod, Slot, Template, Volume, null_as_default};
+pub use pod::{ConfigMapRef, Container, Pod, Slot, Volume};
 pub use rollout::{Kind, Strategy};
+pub use template::{Template, Typed as TypedTemplate};

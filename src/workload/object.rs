@@ -3,16 +3,16 @@
 use std::{collections::BTreeMap, fmt};
 
 use k8s_openapi::{apimachinery::pkg::apis::meta::v1::LabelSelector, jiff::Timestamp};
-use serde::{Deserialize, Deserializer, de::IgnoredAny};
+use serde::{Deserialize, de::IgnoredAny};
 
 use super::{
+    lenient::{StringMap, null_as_default, string_map},
     patched::{PATCHED, Patched},
-    pod::{Template, null_as_default},
     rollout::{Kind, Status, Strategy, WrittenStrategy},
+    template::Template,
 };
 use crate::text::{printable, shell_word};
 
-pub type StringMap = BTreeMap<String, String>;
 pub type Selector = LabelSelector;
 
 /// The part of any object's metadata that is read.
@@ -35,12 +35,6 @@ pub struct Metadata {
     pub annotations: StringMap,
     #[serde(deserialize_with = "null_as_default")]
     pub owner_references: Vec<Owner>,
-}
-
-/// Reads `null` as empty, for the map and for each value.
-pub fn string_map<'de, D: Deserializer<'de>>(from: D) -> Result<StringMap, D::Error> {
-    let written: BTreeMap<String, Option<String>> = null_as_default(from)?;
-    Ok(written.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect())
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]

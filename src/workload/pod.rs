@@ -1,64 +1,9 @@
-//! The pod template: the raw JSON that is compared and patched, and a typed view that is read.
+//! The parts of a pod that election depends on.
 
 use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
-use serde::{Deserialize, Deserializer};
-use serde_json::Value;
+use serde::Deserialize;
 
-/// Reads `null` as absent, as the API server does; charts often render an empty `args:`.
-pub fn null_as_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(
-    from: D,
-) -> Result<T, D::Error> {
-    Ok(Option::deserialize(from)?.unwrap_or_default())
-}
-
-fn words<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
-    Ok(null_as_default::<_, Vec<Option<String>>>(from)?.into_iter().map(Option::unwrap_or_default).collect())
-}
-
-/// A pod template. Two are equal when the workload's controller would start no rollout between them.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Value")]
-pub struct Template {
-    raw: Value,
-    pod: Pod,
-}
-
-impl Template {
-    pub fn raw(&self) -> &Value {
-        &self.raw
-    }
-
-    pub fn pod(&self) -> &Pod {
-        &self.pod
-    }
-
-    pub(super) fn parts_mut(&mut self) -> (&mut Value, &mut Pod) {
-        (&mut self.raw, &mut self.pod)
-    }
-}
-
-impl TryFrom<Value> for Template {
-    type Error = serde_json::Error;
-
-    fn try_from(mut raw: Value) -> Result<Self, Self::Error> {
-        // What ReplicaSets and ControllerRevisions add to their copy of a template.
-        for (parent, key) in
-            [("", "$patch"), ("/metadata", "creationTimestamp"), ("/metadata/labels", "pod-template-hash")]
-        {
-            if let Some(Value::Object(map)) = raw.pointer_mut(parent) {
-                map.remove(key);
-            }
-        }
-        let pod = raw.get("spec").map_or_else(|| Ok(Pod::default()), null_as_default)?;
-        Ok(Self { raw, pod })
-    }
-}
-
-impl PartialEq for Template {
-    fn eq(&self, other: &Self) -> bool {
-        self.raw == other.raw
-    }
-}
+use super::lenient::{null_as_default, words};
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]

@@ -3,6 +3,7 @@
 use std::{borrow::Cow, cell::Cell, ops::Range, rc::Rc};
 
 use granit_parser::ScalarStyle;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value};
 
 #[derive(Debug)]
@@ -110,6 +111,20 @@ impl<'t> Node<'t> {
                 }
                 Value::Object(map)
             }
+        }
+    }
+}
+
+/// As [`Node::to_value`], except that a key that is written twice comes out twice.
+impl Serialize for Node<'_> {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match &self.resolved().body {
+            Body::Scalar { text, is_string: true, .. } => to.serialize_str(text),
+            Body::Collection { is_mapping: false, children, .. } => to.collect_seq(children),
+            Body::Collection { .. } if self.merged().next().is_none() => to.collect_map(
+                self.entries().iter().map(|[key, value]| (key.as_str().unwrap_or_default(), value)),
+            ),
+            _ => self.to_value().serialize(to),
         }
     }
 }

@@ -1,0 +1,24 @@
+//! Reads `null` as the API server does.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Deserializer};
+
+pub type StringMap = BTreeMap<String, String>;
+
+/// Reads `null` as absent, as the API server does; charts often render an empty `args:`.
+pub fn null_as_default<'de, D: Deserializer<'de>, T: Default + Deserialize<'de>>(
+    from: D,
+) -> Result<T, D::Error> {
+    Ok(Option::deserialize(from)?.unwrap_or_default())
+}
+
+pub fn words<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {
+    Ok(null_as_default::<_, Vec<Option<String>>>(from)?.into_iter().map(Option::unwrap_or_default).collect())
+}
+
+/// Reads `null` as empty, for the map and for each value.
+pub fn string_map<'de, D: Deserializer<'de>>(from: D) -> Result<StringMap, D::Error> {
+    let written: BTreeMap<String, Option<String>> = null_as_default(from)?;
+    Ok(written.into_iter().map(|(key, value)| (key, value.unwrap_or_default())).collect())
+}
