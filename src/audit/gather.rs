@@ -17,7 +17,7 @@ use crate::{
     election::claimant,
     facts::{ConfigMap, Facts, Lookup},
     live::{Claimant, Scene},
-    workload::{Kind, Object, Workload},
+    workload::{Kind, Object, Template, Workload},
 };
 
 /// Up to this many ConfigMaps are fetched by name, which spares listing the many large ones that a cluster has.
@@ -93,7 +93,13 @@ impl Gathering<'_> {
             self.progress.set_message(kind.plural());
             let take = |object: Object| {
                 self.progress.inc(1);
-                self.snapshot.workloads.push(self.judge.lighten(Workload::new(kind, object)));
+                let mut workload = Workload::new(kind, object);
+                // So that a whole cluster fits in little memory.
+                workload.metadata.annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
+                if self.judge.is_ordinary(&workload) {
+                    workload.template = Template::default();
+                }
+                self.snapshot.workloads.push(workload);
             };
             let listed = self.cluster.list(Resource::of(kind), Query::all(self.namespace), take).await;
             self.unless_hidden(kind.plural(), self.namespace, listed)?;

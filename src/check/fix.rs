@@ -46,7 +46,7 @@ pub fn fix(manifest: &Manifest<'_>, drafts: &[Draft<'_>], declined: &mut Vec<Pro
     // The result is read back, so that a form that the editor misjudges is declined rather than damaged.
     while !plans.is_empty() {
         let text = yaml::apply(manifest.lines.text, plans.iter().flat_map(|plan| &plan.splices))?;
-        let again = Manifest::parse(String::new(), &text);
+        let again = Manifest::parse(String::new(), &text, |_| true);
         let is_intact = again.problems.len() == manifest.problems.len();
         let read_back: HashMap<_, _> =
             again.workloads.iter().map(|written| (written.ordinal, written)).collect();

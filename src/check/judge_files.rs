@@ -29,7 +29,10 @@ pub fn judge_files<'t>(
     texts: impl IntoIterator<Item = (String, &'t str)>,
     fix: bool,
 ) -> Judged {
-    let mut manifests: Vec<_> = texts.into_iter().map(|(name, text)| Manifest::parse(name, text)).collect();
+    let mut manifests: Vec<_> = texts
+        .into_iter()
+        .map(|(name, text)| Manifest::parse(name, text, |workload| !judge.is_ordinary(workload)))
+        .collect();
     let mut judged = Judged::default();
     set_patches_aside(&mut manifests, &mut judged.declined);
     let mut bundle = Bundle::default();

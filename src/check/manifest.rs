@@ -53,7 +53,8 @@ pub struct Manifest<'t> {
 type Flaw = (usize, String);
 
 impl<'t> Manifest<'t> {
-    pub fn parse(name: String, text: &'t str) -> Self {
+    /// Only the workloads that `may_be_marked` keep their tree, which is most of the time and memory of a large bundle.
+    pub fn parse(name: String, text: &'t str, may_be_marked: impl Fn(&Workload) -> bool) -> Self {
         let mut manifest = Self {
             lines: Lines::new(name, text),
             workloads: Vec::new(),
@@ -61,6 +62,7 @@ impl<'t> Manifest<'t> {
             problems: Vec::new(),
         };
         for document in yaml::documents(text) {
+            let earlier = manifest.workloads.len();
             match document {
                 Ok(document) => {
                     match document.template_action.filter(|_| document.root.text_of("kind").is_some()) {
@@ -71,6 +73,14 @@ impl<'t> Manifest<'t> {
                 Err(broken) => {
                     manifest.note(template_near(text, broken.offset).unwrap_or((broken.offset, broken.cause)))
                 }
+            }
+            for written in manifest
+                .workloads
+                .iter_mut()
+                .skip(earlier)
+                .filter(|written| !may_be_marked(&written.workload))
+            {
+                written.node = written.node.hollow().into();
             }
         }
         manifest

@@ -97,7 +97,7 @@ proptest! {
             _ => serde_saphyr::to_string(&shape.0).unwrap(),
         };
         let fixed = judged(&text).fixed.remove(0).map_or(text, |fixed| fixed.text);
-        let in_file = Shape(Manifest::parse(String::new(), &fixed).workloads[0].node.to_value());
+        let in_file = Shape(Manifest::parse(String::new(), &fixed, |_| true).workloads[0].node.to_value());
         let admitted = Attempt::new(&NoFacts).apply(&shape).object;
         prop_assert_eq!(in_file.template(), admitted.template());
         prop_assert!(judged(&fixed).fixed[0].is_none(), "a second fix changes nothing");
@@ -149,6 +149,10 @@ fn facts_come_from_the_bundle() {
         rules(&bundle(&[&from_map, &object("v1", "ConfigMap", json!({"data": {"on": "false"}}))])),
         ["unelected-rollout"]
     );
+
+    let stranger =
+        stranger().env("LEADER_ELECT", json!({"configMapKeyRef": {"name": "default", "key": "on"}}));
+    assert!(!JUDGE.is_ordinary(&stranger.workload()), "a ConfigMap may yet make it a controller");
 
     let target =
         json!({"spec": {"scaleTargetRef": {"kind": "Deployment", "name": "subject"}, "maxReplicas": 3}});

@@ -1,15 +1,15 @@
 //! Runs the rules on a change.
 
-use std::collections::BTreeSet;
+use std::{cell::Cell, collections::BTreeSet};
 
 use crate::{
     election::{self, BadProfile, Catalogue, Controller},
-    facts::{Facts, NoFacts},
+    facts::{ConfigMap, Facts, Lookup},
     finding::{Finding, RuleId, Severity},
     policy::Policy,
     rules::{Occasion, RULES, Rule, Subject},
     terms::Terms,
-    workload::{Template, Workload},
+    workload::Workload,
 };
 
 /// A policy, with the profiles that it knows.
@@ -53,6 +53,17 @@ pub(super) struct Findings {
     pub exempted: BTreeSet<RuleId>,
 }
 
+/// Knows nothing, and notes whether a ConfigMap was asked for.
+#[derive(Default)]
+struct Consulted(Cell<bool>);
+
+impl Facts for Consulted {
+    fn config_map(&self, _: &str, _: &str) -> Lookup<&ConfigMap> {
+        self.0.set(true);
+        Lookup::Unknown
+    }
+}
+
 impl Judge {
     pub fn new(mut policy: Policy) -> Result<Self, BadProfile> {
         Ok(Self { catalogue: Catalogue::new(std::mem::take(&mut policy.profiles))?, policy })
@@ -66,17 +77,15 @@ impl Judge {
         election::read(workload, &self.terms(workload, &[]).hints, &self.catalogue, facts)
     }
 
-    /// Drops what no rule will read, so that a whole cluster's workloads fit in little memory.
-    pub fn lighten(&self, mut workload: Workload) -> Workload {
-        workload.metadata.annotations.remove("kubectl.kubernetes.io/last-applied-configuration");
-        let change = Change::create(&workload);
-        let hearing = self.hear(change, &NoFacts);
+    /// Whether it is no controller and draws no finding, whatever the facts. Of most workloads little need be kept.
+    pub fn is_ordinary(&self, workload: &Workload) -> bool {
+        let (change, facts) = (Change::create(workload), Consulted::default());
+        let hearing = self.hear(change, &facts);
         let subject = hearing.subject(change);
-        let is_ordinary = subject.controllers.is_empty()
+        subject.controllers.is_empty()
             && hearing.terms.used.is_empty()
-            && hearing.run(&subject, |_| true).standing.is_empty();
-        drop(subject);
-        if is_ordinary { Workload { template: Template::default(), ..workload } } else { workload }
+            && hearing.run(&subject, |_| true).standing.is_empty()
+            && !facts.0.get()
     }
 
     pub(super) fn hear<'a>(&'a self, change: Change<'_>, facts: &'a dyn Facts) -> Hearing<'a> {

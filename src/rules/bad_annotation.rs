@@ -48,7 +48,9 @@ fn is_meant_for_us(key: &str) -> bool {
     let Some((prefix, _)) = key.split_once('/') else { return false };
     let domain = prefix.strip_prefix("ignore.").unwrap_or(prefix);
     prefix.split('.').any(|label| label == "hustings")
-        || (domain.len().abs_diff(DOMAIN.len()) <= 1 && strsim::damerau_levenshtein(domain, DOMAIN) <= 1)
+        || (domain.starts_with('h')
+            && domain.len().abs_diff(DOMAIN.len()) <= 1
+            && strsim::damerau_levenshtein(domain, DOMAIN) <= 1)
 }
 
 fn right_spelling(key: &str) -> String {

@@ -12,8 +12,8 @@ use prometheus_client::metrics::counter::Counter;
 /// Some thousands of decisions. Lines past it are dropped, and counted.
 const LARGEST_BACKLOG: usize = 2 << 20;
 
-/// Under load, lines gather for this long and go out in one write.
-const PAUSE: Duration = Duration::from_millis(2);
+/// Lines gather for this long and go out in one write. Waking the thread for each would cost more than judging it.
+const PAUSE: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
 pub struct Sink(Arc<Shared>);

@@ -18,11 +18,14 @@ use crate::{
 };
 
 const MOST_AT_ONCE: usize = 32;
+/// These take far more memory, ours and the API server's, than any other look-up.
+const MOST_LISTS_AT_ONCE: usize = 2;
 
 pub struct Lookups {
     cluster: Option<Cluster>,
     judge: Arc<Judge>,
     in_flight: Semaphore,
+    lists_in_flight: Semaphore,
     access: Recent<AccessQuery, Access>,
     neighbours: Recent<String, Arc<Neighbours>>,
 }
@@ -33,6 +36,7 @@ impl Lookups {
             cluster,
             judge,
             in_flight: Semaphore::new(MOST_AT_ONCE),
+            lists_in_flight: Semaphore::new(MOST_LISTS_AT_ONCE),
             access: Recent::new(),
             neighbours: Recent::new(),
         }
@@ -62,11 +66,6 @@ impl Lookups {
         self.neighbours.forget(namespace);
     }
 
-    async fn in_turn<T>(&self, fetch: impl Future<Output = T>) -> T {
-        let _permit = self.in_flight.acquire().await;
-        fetch.await
-    }
-
     async fn answer(&self, cluster: &Cluster, question: &Question, open: &Open) -> Result<Answer, Error> {
         // Those who wait for another's fetch hold no permit.
         let is_shared = matches!(question, Question::Access(_) | Question::Neighbours { .. });
@@ -81,7 +80,8 @@ impl Lookups {
                 Answer::ConfigMap(cluster.get(Resource::CONFIG_MAPS, Some(namespace), name).await?)
             }
             Question::Access(query) => {
-                let access = self.access.get(query, self.in_turn(cluster.lease_access(query))).await?;
+                let access =
+                    self.access.get(query, in_turn(&self.in_flight, cluster.lease_access(query))).await?;
                 // Whoever mends their RBAC and applies again must not be refused from memory.
                 if access == Access::Forbidden || access == Access::NoAccount {
                     self.access.forget(query);
@@ -100,9 +100,17 @@ impl Lookups {
             }
             Question::Neighbours { namespace } => Answer::Neighbours(
                 self.neighbours
-                    .get(namespace, self.in_turn(Neighbours::list(cluster, namespace, &self.judge)))
+                    .get(
+                        namespace,
+                        in_turn(&self.lists_in_flight, Neighbours::list(cluster, namespace, &self.judge)),
+                    )
                     .await?,
             ),
         })
     }
+}
+
+async fn in_turn<T>(permits: &Semaphore, fetch: impl Future<Output = T>) -> T {
+    let _permit = permits.acquire().await;
+    fetch.await
 }
