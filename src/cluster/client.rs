@@ -172,7 +172,7 @@ impl<'a> Query<'a> {
 
     /// Small enough for the request path.
     pub fn bounded(namespace: &'a str) -> Self {
-        Self { page_size: 50, pages: 5, ..Self::all(Some(namespace)) }
+        Self { page_size: 25, pages: 10, ..Self::all(Some(namespace)) }
     }
 
     pub fn selecting(self, selector: &'a Selector) -> Self {

@@ -35,7 +35,7 @@ impl Cluster {
         let pods = self.pods(Query::bounded(&claimant.id.namespace).selecting(selector)).await?;
         let mut scene = Scene { pods, lease_namespaces: Some(HashSet::new()), ..Scene::default() };
         for namespace in BTreeSet::from_iter(&claimant.lease_namespaces) {
-            let (leases, now) = self.leases(Query { page_size: 250, ..Query::bounded(namespace) }).await?;
+            let (leases, now) = self.leases(Query { page_size: 125, ..Query::bounded(namespace) }).await?;
             scene.add_leases(Some(namespace), leases, now);
         }
         Ok(scene.attribute(&[claimant]).0.pop().unwrap_or_default())

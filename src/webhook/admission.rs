@@ -146,6 +146,8 @@ impl Ask {
         let workload = |object| {
             let mut workload = Workload::new(kind, parse(object)?);
             if workload.metadata.namespace.is_empty() {
+                // It may have no metadata at all, and a patch that adds our annotation would then not apply.
+                (!workload.metadata.name.is_empty()).then_some(())?;
                 workload.metadata.namespace = request.namespace.to_string();
             }
             Some(Box::new(workload))
