@@ -236,6 +236,11 @@ impl Profile {
         self.parser == Parser::Unknown
     }
 
+    /// Whether this stands for a family of programs, or for all that have no profile.
+    pub(super) fn is_generic(&self) -> bool {
+        self.r#match.images.is_empty()
+    }
+
     pub fn timing(&self, role: Role) -> Option<&Knob<Duration>> {
         match role {
             Role::Switch => None,

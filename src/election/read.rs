@@ -73,6 +73,10 @@ fn read_container(
     if profile.is_fallback() {
         // Otherwise the first spelling in the list would be unknown, and hide one that is written after it.
         argv.flags.drain(..argv.opaque_after.take().unwrap_or(0));
+        // Of two spellings of the switch, as in `--leader-elect --no-leader-elect`, the last is the likely one.
+        let is_switch = |flag: &Flag<'_>| profile.arity(flag.name) == Some(Arity::Switch);
+        let last = argv.flags.iter().rfind(|flag| is_switch(flag)).map(|flag| flag.name);
+        argv.flags.retain(|flag| !is_switch(flag) || Some(flag.name) == last);
     }
     let reader = Reader {
         workload,
@@ -224,7 +228,7 @@ fn lock(reader: &Reader<'_>) -> Lock {
         kind,
         buckets: reader.read(&profile.buckets, None),
         variant: variant.collect(),
-        has_sure_defaults: !profile.r#match.images.is_empty(),
+        has_sure_defaults: !profile.is_generic(),
     }
 }
 
@@ -263,7 +267,9 @@ fn flag_faults(reader: &Reader<'_>, catalogue: &Catalogue) -> Vec<Fault> {
                 || version.within(profile.releases.since, None) == Certainty::No => {}
             None => {
                 let is_checked = !profile.releases.checked.is_some_and(|checked| version.is_beyond(checked));
-                let foreign = catalogue.election_flag(flag.name);
+                // Home-made operators often give the scaffold a flag for the lock.
+                let foreign =
+                    catalogue.election_flag(flag.name).filter(|role| role.is_some() || !profile.is_generic());
                 faults.extend(
                     foreign.map(|role| fault(flag, FaultKind::Foreign(role), is_fatal && is_checked)),
                 );

@@ -41,6 +41,7 @@ fn a_new_flag_goes_where_it_is_sure_to_be_read() {
 fn a_first_args_never_discards_a_cmd() {
     let shape = stranger().annotate("hustings.dev/profile", "kubebuilder");
     expect(create(&shape), OFF_ROLLING).says("CMD");
+    expect(create(&shape.clone().args("--leader-elect --leader-election-id=widgets")), "");
     expect(create(&shape.command("/manager")), "patch unelected-rollout").has_args("--leader-elect=true");
 }
 
@@ -76,7 +77,12 @@ fn another_program_in_a_known_image_is_left_alone() {
 #[test]
 fn with_no_profile_only_what_is_written_counts() {
     let with = |args| create(&stranger().args(args));
-    for off in ["--enable-leader-election=false", "-leaderElect=0", "--disable-leader-election"] {
+    for off in [
+        "--enable-leader-election=false",
+        "-leaderElect=0",
+        "--disable-leader-election",
+        "--leader-elect --no-leader-elect",
+    ] {
         expect(with(off), OFF_ROLLING);
     }
     expect(with("--leader-elect"), "");
