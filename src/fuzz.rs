@@ -48,10 +48,11 @@ fn admit(judge: &Judge, sent: &Value, stored: Option<&Value>) -> Value {
 
 /// Any body, at either webhook: a patch applies to the object, and what is said stays text.
 pub fn review(data: &[u8]) {
-    let Ok(request) = Request::parse(data) else { return };
     for phase in [Phase::Mutate, Phase::Validate] {
-        let decision = Ask::of(&request, phase).decide(&JUDGE, phase, &[], &Fetched::default());
-        if let Some(Ok(mut object)) = request.object.map(|object| serde_json::from_str::<Value>(object.get()))
+        let Ok(mut request) = Request::parse(data) else { return };
+        let decision = Ask::of(&mut request, phase).decide(&JUDGE, phase, &[], &Fetched::default());
+        if !decision.patch.is_empty()
+            && let [Some(mut object), _] = request.objects_as::<Value>()
         {
             json_patch::patch(&mut object, &decision.patch).unwrap();
         }

@@ -11,9 +11,14 @@ pub fn is_invisible(character: char) -> bool {
         || matches!(character, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}')
 }
 
+/// True of most text, and many times quicker to tell than a test of each character.
+fn is_plain_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
+}
+
 /// The text on one line, with invisible characters spelt out.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    if !text.contains(is_invisible) {
+    if is_plain_ascii(text) || !text.contains(is_invisible) {
         return Cow::Borrowed(text);
     }
     let mut shown = String::with_capacity(text.len());
@@ -30,7 +35,7 @@ pub fn printable(text: &str) -> Cow<'_, str> {
 /// JSON text that is safe to print: serde_json leaves all but the lowest control characters as they are.
 pub fn printable_json(json: String) -> String {
     let needs_escape = |character: char| character > '~' && is_invisible(character);
-    if json.bytes().all(|byte| byte <= b'~') {
+    if json.bytes().fold(0, u8::max) <= b'~' {
         return json;
     }
     json.chars()
@@ -40,7 +45,8 @@ pub fn printable_json(json: String) -> String {
 
 /// The text, cut to a length that cannot crowd out the message around it.
 pub fn clipped(text: &str) -> Cow<'_, str> {
-    match text.char_indices().nth(LONGEST_QUOTE).and_then(|(end, _)| text.get(..end)) {
+    let end = (text.len() > LONGEST_QUOTE).then(|| text.char_indices().nth(LONGEST_QUOTE)).flatten();
+    match end.and_then(|(end, _)| text.get(..end)) {
         Some(start) => Cow::Owned(format!("{start}...")),
         None => Cow::Borrowed(text),
     }

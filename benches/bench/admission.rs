@@ -5,10 +5,13 @@ use std::{
     time::{Duration, Instant},
 };
 
+use base64::{Engine, prelude::BASE64_STANDARD};
+
 use crate::{
     idle_webhook,
     measure::median,
     support::{
+        http::{Client, review},
         plane::Plane,
         process::{ROOT, eventually},
         server::Server,
@@ -18,30 +21,46 @@ use crate::{
 };
 
 const ROUNDS: usize = 1000;
+const COLD_ROUNDS: usize = 15;
 const RAISED: &str = "--leader-lease-renew-deadline=63s";
+
+/// The least that any webhook must say to raise the deadline.
+fn bare_patch() -> String {
+    let patch =
+        format!(r#"[{{"op":"add","path":"/spec/template/spec/containers/0/args/-","value":"{RAISED}"}}]"#);
+    format!(r#","patchType":"JSONPatch","patch":"{}""#, BASE64_STANDARD.encode(patch))
+}
+
+/// All that hustings says of a workload beside admitting it.
+fn answer_to(shape: &Shape, plane: &Plane, server: &Server) -> String {
+    let mut client = Client::tls(&server.address, &plane.read("ca.crt")).unwrap();
+    let reply = client.post("/mutate", review(shape).to_string()).body;
+    reply.split_once(r#""allowed":true"#).unwrap().1.strip_suffix("}}").unwrap().to_owned()
+}
 
 pub fn run() {
     let plane = Plane::start(&[("WITH_MUTATING_POLICIES", "1")]);
     let server = Server::behind(&plane, &plane.file("kubeconfig"), &[]);
     let (watched, calls) = Server::with_counted_calls(&plane);
-    let (_idle, idle_address) = idle_webhook::start(&plane);
+    let [patched, admitted] = [controller(), ordinary()].map(|shape| answer_to(&shape, &plane, &server));
     // A process for each arm, so that none is kept warmer than the others.
-    let (_canned, canned_address) = idle_webhook::start(&plane);
-    let canned_address = format!("{canned_address}/canned");
-    for namespace in ["none", "cel", "hustings", "watched", "idle", "canned"] {
+    let stand_ins = [
+        ("idle", ["", ""]),
+        ("bare", [&bare_patch(), ""]),
+        ("replayed", [&patched, &admitted]),
+        ("replayed-ordinary", [&admitted, &admitted]),
+    ]
+    .map(|(namespace, says)| (namespace, idle_webhook::start(&plane, says)));
+    let webhooks = [("hustings", &server.address), ("watched", &watched.address)]
+        .into_iter()
+        .chain(stand_ins.iter().map(|(namespace, (_, address))| (*namespace, address)));
+    for namespace in webhooks.clone().map(|(namespace, _)| namespace).chain(["none", "cel"]) {
         plane.kubectl(&format!("create namespace {namespace}"), "").ok();
         plane
             .kubectl(&format!("apply -n {namespace} -f {ROOT}/manifests/examples/lease-access.yaml"), "")
             .ok();
     }
-    for (namespace, address) in [
-        ("hustings", &server.address),
-        ("watched", &watched.address),
-        ("idle", &idle_address),
-        ("canned", &canned_address),
-    ] {
-        plane.register(namespace, address);
-    }
+    webhooks.for_each(|(namespace, address)| plane.register(namespace, address));
     plane.kubectl("apply -f -", include_str!("cel-policies.yaml")).ok();
 
     let mut api = plane.client();
@@ -52,9 +71,11 @@ pub fn run() {
         let reply = api.post(&path, body);
         (started.elapsed().as_secs_f64() * 1e3, reply)
     };
-    eventually("the fixed patch", || create("canned", &controller()).1.body.contains(RAISED));
-    for namespace in ["cel", "hustings"] {
+    let patching = ["cel", "hustings", "bare", "replayed"];
+    for namespace in patching {
         eventually("patches", || create(namespace, &controller()).1.body.contains(RAISED));
+    }
+    for namespace in ["cel", "hustings"] {
         eventually("denials", || {
             create(namespace, &controller().args("--leader-elect=false")).1.body.contains("denied")
         });
@@ -64,15 +85,16 @@ pub fn run() {
         ("none", controller()),
         ("cel", controller()),
         ("hustings", controller()),
-        ("canned", controller()),
+        ("bare", controller()),
+        ("replayed", controller()),
         ("watched", ordinary()),
         ("idle", ordinary()),
+        ("replayed-ordinary", ordinary()),
     ];
     let mut measure = |arm: usize| {
         let (taken, reply) = create(arms[arm].0, &arms[arm].1);
         assert!(
-            reply.status == 201
-                && reply.body.contains(RAISED) == matches!(arms[arm].0, "cel" | "hustings" | "canned"),
+            reply.status == 201 && reply.body.contains(RAISED) == patching.contains(&arms[arm].0),
             "{reply:?}"
         );
         taken
@@ -81,20 +103,26 @@ pub fn run() {
     for round in 0..ROUNDS {
         // Each round has another order, so that no arm always follows the same one.
         let mut order: Vec<_> = (0..arms.len()).collect();
-        order.sort_by_key(|arm| (arm + 1) * (round % 6 + 1) % 7);
+        order.sort_by_key(|arm| (arm + 1) * (round % 10 + 1) % 11);
         order.into_iter().for_each(|arm| samples[arm].push(measure(arm)));
     }
-    let [none, cel, hustings, canned, plain, idle_plain] =
+    let [none, cel, hustings, bare, replayed, plain, idle, replayed_plain] =
         samples.map(|samples| median(&samples[ROUNDS / 10..]));
-    println!(
-        "timing patch: hustings {hustings:.2} ms, CEL {cel:.2} ms: {:.2} x (a fixed patch {canned:.2} ms, no policy {none:.2} ms)",
-        hustings / cel
+    let beside = |base: f64, arms: &[(&str, f64)]| {
+        arms.iter().for_each(|(name, time)| println!("  {name}: {time:.2} ms, {:.2} x", time / base));
+    };
+    println!("timing patch: CEL {cel:.2} ms");
+    beside(
+        cel,
+        &[
+            ("hustings", hustings),
+            ("its answers replayed", replayed),
+            ("a bare patch", bare),
+            ("no policy", none),
+        ],
     );
-    println!(
-        "ordinary: hustings {plain:.2} ms, idle webhooks {idle_plain:.2} ms: {:.2} x; {} API calls",
-        plain / idle_plain,
-        calls()
-    );
+    println!("ordinary: idle webhooks {idle:.2} ms; hustings made {} API calls", calls());
+    beside(idle, &[("hustings", plain), ("its answers replayed", replayed_plain)]);
 
     let own_time = |webhook: &str| {
         let log = server.log();
@@ -110,7 +138,7 @@ pub fn run() {
     );
 
     let mut cold = [Vec::new(), Vec::new()];
-    for round in 0..5 {
+    for round in 0..COLD_ROUNDS {
         thread::sleep(Duration::from_millis(5100));
         measure(0);
         [round % 2, 1 - round % 2].into_iter().for_each(|arm| cold[arm].push(measure(arm + 1)));

@@ -1,5 +1,5 @@
-//! A webhook that admits everything, on the same HTTP and TLS stack. It reads only the uid that it must give back.
-//! Under `/canned` it answers with a fixed patch, which is the floor for any webhook that patches.
+//! A webhook that judges nothing, on the same HTTP and TLS stack. It reads only the uid that it must give back, and adds
+//! fixed text to each answer.
 
 use std::{
     io::{BufRead, BufReader},
@@ -8,7 +8,6 @@ use std::{
 };
 
 use axum::{Router, body::Bytes, routing::post};
-use base64::{Engine, prelude::BASE64_STANDARD};
 use hyper_util::{rt::TokioIo, service::TowerToHyperService};
 use rustls::{
     ServerConfig,
@@ -31,11 +30,14 @@ struct Request<'a> {
     uid: &'a str,
 }
 
-/// A process of its own, and its address.
-pub fn start(plane: &Plane) -> (Running, String) {
+/// A process of its own, and its address. `says` is what `/mutate` and `/validate` add to `"allowed":true`.
+pub fn start(plane: &Plane, says: [&str; 2]) -> (Running, String) {
     let mut command = Command::new(std::env::current_exe().unwrap());
     let mut process = Running::start(
-        command.args([ROLE, &plane.file("tls.crt"), &plane.file("tls.key")]).stdout(Stdio::piped()),
+        command
+            .args([ROLE, &plane.file("tls.crt"), &plane.file("tls.key")])
+            .args(says)
+            .stdout(Stdio::piped()),
     );
     let address = BufReader::new(process.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     (process, address)
@@ -49,20 +51,13 @@ fn admit(body: &[u8], more: &str) -> ([(&'static str, &'static str); 1], String)
     ([("content-type", "application/json")], reply)
 }
 
-fn routes() -> Router {
-    let patch = r#"[{"op":"add","path":"/spec/template/spec/containers/0/args/-","value":"--leader-lease-renew-deadline=63s"}]"#;
-    let patch = format!(r#","patchType":"JSONPatch","patch":"{}""#, BASE64_STANDARD.encode(patch));
-    let idle = || post(async |body: Bytes| admit(&body, ""));
-    let canned = post(move |body: Bytes| std::future::ready(admit(&body, &patch)));
-    Router::new()
-        .route("/mutate", idle())
-        .route("/validate", idle())
-        .route("/canned/mutate", canned)
-        .route("/canned/validate", idle())
+fn routes([mutate, validate]: [String; 2]) -> Router {
+    let answer = |more: Arc<str>| post(move |body: Bytes| std::future::ready(admit(&body, &more)));
+    Router::new().route("/mutate", answer(mutate.into())).route("/validate", answer(validate.into()))
 }
 
 #[tokio::main]
-pub async fn serve(certificate: &str, key: &str) {
+pub async fn serve(certificate: &str, key: &str, says: [String; 2]) {
     let builder = ServerConfig::builder_with_provider(provider())
         .with_safe_default_protocol_versions()
         .unwrap()
@@ -72,7 +67,7 @@ pub async fn serve(certificate: &str, key: &str) {
         PrivateKeyDer::from_pem_file(key).unwrap(),
     );
     let acceptor = tokio_rustls::TlsAcceptor::from(Arc::new(config.unwrap()));
-    let routes = routes();
+    let routes = routes(says);
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     println!("{}", listener.local_addr().unwrap());
     while let Ok((stream, _)) = listener.accept().await {

@@ -16,7 +16,7 @@ const PER_ROUND: usize = 1000 * CONNECTIONS;
 pub fn run() {
     let plane = Plane::start(&[]);
     let server = Server::behind(&plane, &plane.file("kubeconfig"), &[]);
-    let (idle, idle_address) = idle_webhook::start(&plane);
+    let (idle, idle_address) = idle_webhook::start(&plane, ["", ""]);
     let pid = server.process.0.id();
     let mut resident = Vec::new();
 

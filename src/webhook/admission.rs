@@ -6,8 +6,7 @@ use std::{
 };
 
 use json_patch::PatchOperation;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::value::RawValue;
+use serde::{Deserialize, Serialize};
 
 use super::{lookups::Fetched, review::Request};
 use crate::{
@@ -19,7 +18,7 @@ use crate::{
     rules::Occasion,
     terms::Terms,
     text::{clipped, printable},
-    workload::{Kind, Workload, WorkloadId},
+    workload::{Kind, Object, Workload, WorkloadId},
 };
 
 /// The API server drops what goes much past this.
@@ -112,12 +111,9 @@ struct ScaleSpec {
     replicas: u32,
 }
 
-fn parse<T: DeserializeOwned>(object: Option<&RawValue>) -> Option<T> {
-    serde_json::from_str(object?.get()).ok()
-}
-
 impl Ask {
-    pub fn of(request: &Request<'_>, phase: Phase) -> Self {
+    /// Takes the objects out of the request.
+    pub fn of(request: &mut Request<'_>, phase: Phase) -> Self {
         if !matches!(&*request.operation, "CREATE" | "UPDATE") {
             return Self::Nothing("not a create or an update");
         }
@@ -134,7 +130,8 @@ impl Ask {
                     && request.kind.group.is_empty()
                     && request.kind.name == "ConfigMap" =>
             {
-                parse(request.object).map(|new| Self::ConfigEdit { new, old: parse(request.old_object) })
+                let [new, old] = request.objects_as();
+                new.map(|new| Self::ConfigEdit { new, old })
             }
             _ => return Self::Nothing("not a kind that is judged"),
         };
@@ -142,9 +139,10 @@ impl Ask {
         ask.unwrap_or(Self::Nothing("the object is not valid"))
     }
 
-    fn apply(request: &Request<'_>, kind: Kind) -> Option<Self> {
-        let workload = |object| {
-            let mut workload = Workload::new(kind, parse(object)?);
+    fn apply(request: &mut Request<'_>, kind: Kind) -> Option<Self> {
+        let (new, old) = (request.object.take(), request.old_object.take());
+        let workload = |object: Option<Box<Object>>| {
+            let mut workload = Workload::new(kind, *object?);
             if workload.metadata.namespace.is_empty() {
                 // It may have no metadata at all, and a patch that adds our annotation would then not apply.
                 (!workload.metadata.name.is_empty()).then_some(())?;
@@ -152,12 +150,12 @@ impl Ask {
             }
             Some(Box::new(workload))
         };
-        Some(Self::Apply { workload: workload(request.object)?, stored: workload(request.old_object) })
+        Some(Self::Apply { workload: workload(new)?, stored: workload(old) })
     }
 
     fn scale(request: &Request<'_>, kind: Kind) -> Option<Self> {
-        let replicas = |object| parse::<Scale>(object).map(|scale| scale.spec.replicas);
-        let (from, to) = (replicas(request.old_object).unwrap_or(0), replicas(request.object)?);
+        let [new, old] = request.objects_as::<Scale>();
+        let (from, to) = (old.map_or(0, |old| old.spec.replicas), new?.spec.replicas);
         let id =
             WorkloadId { namespace: request.namespace.to_string(), kind, name: request.name.to_string() };
         Some(if to > from.max(1) {

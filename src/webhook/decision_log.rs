@@ -36,8 +36,8 @@ pub fn line(
     decision: &Decision,
     failed_lookups: &BTreeMap<&'static str, &'static str>,
     taken: Duration,
-) -> serde_json::Result<String> {
-    let mut json = serde_json::to_string(&Line {
+) -> Option<String> {
+    let line = Line {
         time: Timestamp::now(),
         webhook: phase,
         uid: clipped(&request.uid),
@@ -50,7 +50,9 @@ pub fn line(
         decision,
         failed_lookups,
         duration_ms: taken.as_micros() as f64 / 1000.0,
-    })?;
-    json.push('\n');
-    Ok(printable_json(json))
+    };
+    let mut json = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut json, &line).ok()?;
+    json.push(b'\n');
+    String::from_utf8(json).ok().map(printable_json)
 }

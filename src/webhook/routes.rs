@@ -87,10 +87,7 @@ impl Server {
         let deadline = Instant::now() + time_for_lookups(request.uri());
         let mut response = match self.bodies.read(request.into_body()).await {
             Err(error) => self.refuse(error.status(), &error),
-            Ok(body) => match Request::parse(&body.bytes) {
-                Err(error) => self.refuse(StatusCode::BAD_REQUEST, &error),
-                Ok(request) => self.answer(phase, &request, deadline).await,
-            },
+            Ok(body) => self.answer(phase, &body.bytes, deadline).await,
         };
         // The API server then moves to another replica before this one goes.
         if self.stopping.is_cancelled() {
@@ -104,17 +101,21 @@ impl Server {
         (status, format!("{cause}\n")).into_response()
     }
 
-    async fn answer(&self, phase: Phase, request: &Request<'_>, deadline: Instant) -> Response {
+    async fn answer(&self, phase: Phase, body: &[u8], deadline: Instant) -> Response {
         let started = Instant::now();
-        let ask = Ask::of(request, phase);
+        let mut request = match Request::parse(body) {
+            Ok(request) => request,
+            Err(error) => return self.refuse(StatusCode::BAD_REQUEST, &error),
+        };
+        let ask = Ask::of(&mut request, phase);
         let user = &request.user_info;
         let writer: Vec<_> = user.groups.iter().map(String::as_str).chain([&*user.username]).collect();
         let (decision, facts) =
             self.lookups.settle(deadline, |facts| ask.decide(&self.judge, phase, &writer, facts)).await;
         if !request.dry_run && !decision.after.is_empty() {
-            self.lookups.forget_neighbours(&request.namespace.to_string());
+            self.lookups.forget_neighbours(&request.namespace);
         }
-        self.record(phase, request, &decision, &facts.failures().collect(), started.elapsed());
+        self.record(phase, &request, &decision, &facts.failures().collect(), started.elapsed());
 
         let mut response = review::Response::new(
             &request.uid,
@@ -148,7 +149,7 @@ impl Server {
             self.metrics.count_failed_lookup(fact, cause);
         }
         let is_logged = decision_log::line(phase, request, decision, failures, taken)
-            .is_ok_and(|line| self.log.send(line.as_bytes()));
+            .is_some_and(|line| self.log.send(line.as_bytes()));
         if !self.log_is_stalled.swap(!is_logged, Ordering::Relaxed) && !is_logged {
             tracing::warn!("standard output is not being read: decisions are answered, but no longer logged");
         }

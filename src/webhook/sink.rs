@@ -3,8 +3,8 @@
 use std::{
     io::{self, Write},
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
-    thread,
-    time::Duration,
+    thread::{self, Thread},
+    time::{Duration, Instant},
 };
 
 use prometheus_client::metrics::counter::Counter;
@@ -12,63 +12,56 @@ use prometheus_client::metrics::counter::Counter;
 /// Some thousands of decisions. Lines past it are dropped, and counted.
 const LARGEST_BACKLOG: usize = 2 << 20;
 
-/// Lines gather for this long and go out in one write. Waking the thread for each would cost more than judging it.
+/// Lines gather for this long and go out in one write.
 const PAUSE: Duration = Duration::from_millis(20);
+/// After a line the thread goes on looking for this long. Waking it costs a review more than being judged does.
+const WAKEFUL: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
-pub struct Sink(Arc<Shared>);
+pub struct Sink {
+    shared: Arc<Shared>,
+    writer: Thread,
+}
 
 struct Shared {
     state: Mutex<State>,
-    changed: Condvar,
+    caught_up: Condvar,
     dropped: Counter,
 }
 
 #[derive(Default)]
 struct State {
     backlog: Vec<u8>,
-    is_writing: bool,
+    /// Some line has been sent, and not yet written.
+    is_behind: bool,
 }
 
 impl Sink {
-    pub fn new(mut output: impl Write + Send + 'static, dropped: Counter) -> io::Result<Self> {
-        let sink = Self(Arc::new(Shared { state: Mutex::default(), changed: Condvar::new(), dropped }));
-        let shared = sink.0.clone();
-        thread::Builder::new().name("log".into()).spawn(move || {
-            let mut batch = Vec::new();
-            loop {
-                shared.next_batch(&mut batch);
-                if output.write_all(&batch).and_then(|()| output.flush()).is_err() {
-                    shared.dropped.inc_by(batch.iter().filter(|byte| **byte == b'\n').count() as u64);
-                }
-                batch.clear();
-                thread::sleep(PAUSE);
-            }
-        })?;
-        Ok(sink)
+    pub fn new(output: impl Write + Send + 'static, dropped: Counter) -> io::Result<Self> {
+        let shared = Arc::new(Shared { state: Mutex::default(), caught_up: Condvar::new(), dropped });
+        let theirs = shared.clone();
+        let writer = thread::Builder::new().name("log".into()).spawn(move || theirs.write_out(output))?;
+        Ok(Self { shared, writer: writer.thread().clone() })
     }
 
     /// Takes whole lines, or none of them. Says which.
     pub fn send(&self, lines: &[u8]) -> bool {
-        let mut state = self.0.lock();
+        let mut state = self.shared.lock();
         if state.backlog.len() + lines.len() > LARGEST_BACKLOG {
-            self.0.dropped.inc();
+            self.shared.dropped.inc();
             return false;
         }
         state.backlog.extend_from_slice(lines);
-        if !std::mem::replace(&mut state.is_writing, true) {
-            self.0.changed.notify_all();
-        }
+        state.is_behind = true;
+        drop(state);
+        self.writer.unpark();
         true
     }
 
     /// Waits for the backlog to be written, but not for a reader that has stalled.
     pub fn finish(&self) {
-        drop(
-            self.0
-                .changed
-                .wait_timeout_while(self.0.lock(), Duration::from_secs(2), |state| state.is_writing),
-        );
+        let patience = Duration::from_secs(2);
+        drop(self.shared.caught_up.wait_timeout_while(self.shared.lock(), patience, |state| state.is_behind));
     }
 }
 
@@ -77,17 +70,25 @@ impl Shared {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn next_batch(&self, batch: &mut Vec<u8>) {
-        let mut state = self.lock();
-        if state.backlog.is_empty() {
-            state.is_writing = false;
-            self.changed.notify_all();
-            state = self
-                .changed
-                .wait_while(state, |state| state.backlog.is_empty())
-                .unwrap_or_else(PoisonError::into_inner);
+    fn write_out(&self, mut output: impl Write) {
+        let (mut batch, mut last_line) = (Vec::new(), Instant::now());
+        loop {
+            if last_line.elapsed() > WAKEFUL {
+                thread::park();
+            }
+            thread::sleep(PAUSE);
+            std::mem::swap(&mut self.lock().backlog, &mut batch);
+            if !batch.is_empty() {
+                if output.write_all(&batch).and_then(|()| output.flush()).is_err() {
+                    self.dropped.inc_by(batch.iter().filter(|byte| **byte == b'\n').count() as u64);
+                }
+                batch.clear();
+                last_line = Instant::now();
+            }
+            let mut state = self.lock();
+            state.is_behind = !state.backlog.is_empty();
+            self.caught_up.notify_all();
         }
-        std::mem::swap(&mut state.backlog, batch);
     }
 }
 
@@ -100,5 +101,23 @@ impl Write for Sink {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_line_after_a_long_quiet_is_written_too() {
+        let file = tempfile::NamedTempFile::new().unwrap();
+        let sink = Sink::new(file.reopen().unwrap(), Counter::default()).unwrap();
+        assert!(sink.send(b"first\n"));
+        thread::sleep(WAKEFUL + 10 * PAUSE);
+        assert!(sink.send(b"second\n"));
+        sink.finish();
+        assert_eq!(fs::read_to_string(&file).unwrap(), "first\nsecond\n");
     }
 }

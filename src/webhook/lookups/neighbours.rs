@@ -1,6 +1,8 @@
 //! The other controllers of a namespace.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use futures_util::future::try_join_all;
 
 use crate::{
     cluster::{Cluster, Error, Query, Resource},
@@ -20,19 +22,23 @@ pub struct Neighbours {
 impl Neighbours {
     /// Leaves out locks that only a ConfigMap names: following those would multiply the calls.
     pub async fn list(cluster: &Cluster, namespace: &str, judge: &Judge) -> Result<Arc<Neighbours>, Error> {
-        let mut neighbours = Neighbours::default();
-        for kind in Kind::ALL {
-            let take = |object: Object| {
-                let workload = Workload::new(kind, object);
-                let controllers = judge.controllers(&workload, &NoFacts);
-                neighbours.lock_users.add(&workload, &controllers);
-                if controllers.iter().any(|controller| controller.start_up_config.is_some()) {
-                    neighbours.config_readers.push(workload);
-                }
-            };
-            let listed = cluster.list(Resource::of(kind), Query::bounded(namespace), take).await?;
-            neighbours.is_partial |= !listed.is_whole;
-        }
-        Ok(Arc::new(neighbours))
+        let found = Mutex::new(Neighbours::default());
+        let take = |workload: Workload| {
+            let controllers = judge.controllers(&workload, &NoFacts);
+            let mut found = found.lock().unwrap_or_else(PoisonError::into_inner);
+            found.lock_users.add(&workload, &controllers);
+            if controllers.iter().any(|controller| controller.start_up_config.is_some()) {
+                found.config_readers.push(workload);
+            }
+        };
+        let lists = try_join_all(Kind::ALL.map(|kind| {
+            let query = Query::bounded(namespace);
+            cluster.list(Resource::of(kind), query, move |object: Object| take(Workload::new(kind, object)))
+        }));
+        let is_partial = lists.await?.iter().any(|listed| !listed.is_whole);
+        let mut found = found.into_inner().unwrap_or_else(PoisonError::into_inner);
+        // The lists arrive in either order, and a message should not depend on it.
+        found.config_readers.sort_by_key(Workload::id);
+        Ok(Arc::new(Neighbours { is_partial, ..found }))
     }
 }

@@ -1,6 +1,7 @@
 //! A short memory for answers that many reviews want.
 
 use std::{
+    borrow::Borrow,
     collections::HashMap,
     hash::Hash,
     sync::{Arc, Mutex, PoisonError},
@@ -40,7 +41,10 @@ impl<K: Hash + Eq + Clone, V: Clone> Recent<K, V> {
         self.cell(key).get_or_try_init(|| fetch).await.cloned()
     }
 
-    pub fn forget(&self, key: &K) {
+    pub fn forget<Q: Hash + Eq + ?Sized>(&self, key: &Q)
+    where
+        K: Borrow<Q>,
+    {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).remove(key);
     }
 }

@@ -62,7 +62,7 @@ impl Lookups {
     }
 
     /// A controller is being written here, so the next one must see it.
-    pub fn forget_neighbours(&self, namespace: &String) {
+    pub fn forget_neighbours(&self, namespace: &str) {
         self.neighbours.forget(namespace);
     }
 
