@@ -46,7 +46,7 @@ hostNetwork: false
 certificates:
   # hustings, or cert-manager.
   source: hustings
-  # Each is renewed half-way through. Give hours, from which the expiry alert is worked out.
+  # Each is renewed half-way through.
   lifetime: 2160h
   caLifetime: 43800h
 

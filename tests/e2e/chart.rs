@@ -55,16 +55,26 @@ fn a_changed_policy_changes_the_pods() {
         template(values).ok().stdout.lines().find(|line| line.contains("checksum")).unwrap().to_owned()
     };
     assert_ne!(checksum(""), checksum("--set policy.mode=warn"));
+}
 
-    let keys = |file: &str, pointer| {
-        let schema: Value =
-            serde_json::from_str(&fs::read_to_string(format!("{ROOT}/{file}")).unwrap()).unwrap();
-        schema.pointer(pointer).unwrap().as_object().unwrap().keys().cloned().collect::<Vec<_>>()
-    };
-    assert_eq!(
-        keys("manifests/chart/values.schema.json", "/properties/policy/properties"),
-        keys("docs/policy.schema.json", "/properties")
-    );
+#[test]
+fn the_values_schema_knows_the_policys_keys_and_rules() {
+    let [values, policy] = ["manifests/chart/values.schema.json", "docs/policy.schema.json"].map(|file| {
+        serde_json::from_str::<Value>(&fs::read_to_string(format!("{ROOT}/{file}")).unwrap()).unwrap()
+    });
+    let keys = |schema: &Value| json!(Vec::from_iter(schema["properties"].as_object().unwrap().keys()));
+    let own = &values["properties"]["policy"];
+    assert_eq!(keys(own), keys(&policy));
+    assert_eq!(own["properties"]["rules"]["propertyNames"]["enum"], keys(&policy["properties"]["rules"]));
+}
+
+#[test]
+fn odd_values_render_rightly_or_not_at_all() {
+    template("--set-json image.tag=20261225").ok().says("hustings:20261225\"");
+    template("--set alerts.enabled=true,certificates.lifetime=1h30m").ok().says("time() + 1350\n");
+    template("--set namespaces.exclude=null,podLabels=null,policy=null").ok();
+    template("--set certificates.lifetime=10s").exits(1).says("certificates.lifetime must be at least 30s");
+    template("--set policy.failoverLimit=1.2.3s").exits(1).says("failoverLimit");
 }
 
 #[test]

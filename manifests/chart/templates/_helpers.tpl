@@ -3,6 +3,26 @@
 app.kubernetes.io/name: hustings
 {{- end }}
 
+{{/* Takes further labels, or null. */}}
+{{- define "hustings.labelsWith" -}}
+{{ merge (include "hustings.labels" . | fromYaml) (default dict .) | toYaml }}
+{{- end }}
+
+{{/* Takes a duration such as 1h30m. */}}
+{{- define "hustings.seconds" -}}
+{{- $seconds := 0 -}}
+{{- range regexFindAll "[0-9]+[hms]" . -1 -}}
+{{- $seconds = regexFind "[hms]" . | get (dict "h" 3600 "m" 60 "s" 1) | mul (regexFind "[0-9]+" . | atoi) | add $seconds -}}
+{{- end -}}
+{{ $seconds }}
+{{- end }}
+
+{{/* Gives a duration back, unless the pods would refuse it. Takes its name, its value and the least seconds. */}}
+{{- define "hustings.atLeast" -}}
+{{- if lt (include "hustings.seconds" (index . 1) | atoi) (last .) }}{{ printf "%s must be at least %ds" (first .) (last .) | fail }}{{ end -}}
+{{ index . 1 }}
+{{- end }}
+
 {{- define "hustings.clusterMetadata" -}}
 name: hustings
 labels: {{- include "hustings.labels" . | nindent 2 }}
@@ -25,7 +45,7 @@ namespace: {{ .Release.Namespace | quote }}
 matchExpressions:
   - key: kubernetes.io/metadata.name
     operator: NotIn
-    values: {{ prepend .Values.namespaces.exclude .Release.Namespace | uniq | toJson }}
+    values: {{ prepend (.Values.namespaces.exclude | default list) .Release.Namespace | uniq | toJson }}
   {{- with .Values.namespaces.include }}
   - key: kubernetes.io/metadata.name
     operator: In

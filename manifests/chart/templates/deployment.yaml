@@ -1,4 +1,7 @@
 {{- $image := .Values.image -}}
+{{- $tag := $image.tag | default .Chart.AppVersion -}}
+{{- /* A tag of digits is read as a float, which would print with an exponent. */ -}}
+{{- if not (kindIs "string" $tag) }}{{ $tag = int64 $tag }}{{ end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata: {{- include "hustings.metadata" . | nindent 2 }}
@@ -14,7 +17,7 @@ spec:
     matchLabels: {{- include "hustings.labels" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (include "hustings.labels" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
+      labels: {{- include "hustings.labelsWith" .Values.podLabels | nindent 8 }}
       annotations:
         checksum/config: {{ list .Values.policy .Values.clientCA | toJson | sha256sum }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
@@ -47,7 +50,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: hustings
-          image: "{{ $image.repository }}:{{ $image.tag | default .Chart.AppVersion }}{{ with $image.digest }}@{{ . }}{{ end }}"
+          image: "{{ $image.repository }}:{{ $tag }}{{ with $image.digest }}@{{ . }}{{ end }}"
           imagePullPolicy: {{ $image.pullPolicy }}
           args:
             - serve
@@ -61,11 +64,11 @@ spec:
             - --tls-secret={{ include "hustings.secretName" . }}
             - --tls-secret-mount=/etc/hustings/tls
             - --tls-name=hustings.{{ .Release.Namespace }}.svc
-            - --certificate-lifetime={{ .Values.certificates.lifetime }}
-            - --ca-lifetime={{ .Values.certificates.caLifetime }}
+            - --certificate-lifetime={{ include "hustings.atLeast" (list "certificates.lifetime" .Values.certificates.lifetime 30) }}
+            - --ca-lifetime={{ include "hustings.atLeast" (list "certificates.caLifetime" .Values.certificates.caLifetime 30) }}
             {{- end }}
             {{- if .Values.audit.enabled }}
-            - --audit-interval={{ .Values.audit.interval }}
+            - --audit-interval={{ include "hustings.atLeast" (list "audit.interval" .Values.audit.interval 1) }}
             {{- end }}
             {{- if .Values.clientCA }}
             - --client-ca=/etc/hustings/config/client-ca.crt

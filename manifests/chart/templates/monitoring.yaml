@@ -5,7 +5,7 @@ kind: ServiceMonitor
 metadata:
   name: hustings
   namespace: {{ .Release.Namespace | quote }}
-  labels: {{- merge (include "hustings.labels" . | fromYaml) .Values.serviceMonitor.labels | toYaml | nindent 4 }}
+  labels: {{- include "hustings.labelsWith" .Values.serviceMonitor.labels | nindent 4 }}
 spec:
   selector:
     matchLabels: {{- include "hustings.labels" . | nindent 6 }}
@@ -19,7 +19,7 @@ kind: PrometheusRule
 metadata:
   name: hustings
   namespace: {{ .Release.Namespace | quote }}
-  labels: {{- merge (include "hustings.labels" . | fromYaml) .Values.alerts.labels | toYaml | nindent 4 }}
+  labels: {{- include "hustings.labelsWith" .Values.alerts.labels | nindent 4 }}
 spec:
   groups:
     - name: hustings
@@ -30,7 +30,7 @@ spec:
           labels: {severity: {{ ternary "critical" "warning" .Values.failClosed }}}
           annotations: {summary: No hustings pod can serve.}
         - alert: HustingsCertificateNotRenewed
-          expr: 0 < hustings_certificate_expiry_timestamp_seconds < time() + {{ div (trimSuffix "h" .Values.certificates.lifetime | int | mul 3600) 4 }}
+          expr: 0 < hustings_certificate_expiry_timestamp_seconds < time() + {{ div (include "hustings.seconds" .Values.certificates.lifetime) 4 }}
           for: 1h
           labels: {severity: warning}
           annotations: {summary: The serving certificate is past three quarters of its life.}
