@@ -34,7 +34,8 @@ pub fn assess(judge: &Judge, snapshot: &Snapshot) -> Report {
 /// `None` for a workload that has nothing to do with election.
 fn entry(judge: &Judge, workload: &Workload, snapshot: &Snapshot) -> Option<Entry> {
     let verdict = judge.inspect(workload, Occasion::Audit, snapshot);
-    let held = snapshot.running.get(&workload.id()).into_iter().flat_map(|running| running.held());
+    let running = snapshot.running.get(&workload.id());
+    let held = running.into_iter().flat_map(|running| running.held());
     let leaders: BTreeSet<_> = held.map(|(_, pod)| pod.to_owned()).collect();
     if verdict.controllers.is_empty() && verdict.findings.is_empty() && leaders.is_empty() {
         return None;
@@ -46,6 +47,7 @@ fn entry(judge: &Judge, workload: &Workload, snapshot: &Snapshot) -> Option<Entr
         lacks_profile: !leaders.is_empty()
             && verdict.controllers.iter().all(|controller| controller.profile.is_fallback()),
         leaders: leaders.into_iter().collect(),
+        sees_leaders: running.is_some_and(|running| running.sees_its_leases),
     };
     let mut entry = Entry { live: Some(live), ..Entry::new(workload, verdict, &draft) };
     // Git holds the manifest without what we added.

@@ -7,6 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
+use futures_util::future::join_all;
 use http::StatusCode;
 use indicatif::ProgressBar;
 
@@ -20,7 +21,7 @@ use crate::{
     workload::{Kind, Object, Template, Workload},
 };
 
-/// Up to this many ConfigMaps are fetched by name, which spares listing the many large ones that a cluster has.
+/// Up to this many objects are fetched by name, which spares listing the many large ones that a cluster has.
 const FEW: usize = 16;
 
 /// Notes the ConfigMaps that are asked for and not yet there.
@@ -183,13 +184,24 @@ impl Gathering<'_> {
         self.progress.set_message("pods");
         let listed = self.cluster.pods(Query::all(self.namespace)).await;
         if let Some(pods) = self.unless_hidden("pods", self.namespace, listed)? {
-            let (running, mut abandoned) = Scene { pods, ..scene }.attribute(claimants);
+            scene.pods = pods;
+            if self.namespace.is_some() {
+                self.add_holders_from_elsewhere(&mut scene).await;
+            }
+            let (running, mut abandoned) = scene.attribute(claimants);
             abandoned.retain(|lease| self.namespace.is_none_or(|scope| scope == lease.namespace));
             self.snapshot.running =
                 claimants.iter().map(|claimant| claimant.id.clone()).zip(running).collect();
             self.snapshot.abandoned_leases = abandoned;
         }
         Ok(())
+    }
+
+    /// A holder in another namespace would otherwise seem to be gone. One who audits a namespace may not be let look.
+    async fn add_holders_from_elsewhere(&self, scene: &mut Scene) {
+        let named = |name| self.cluster.pods(Query { name: Some(name), ..Query::all(None) });
+        let found = join_all(scene.absent_holders().into_iter().take(FEW).map(named)).await;
+        scene.pods.extend(found.into_iter().flatten().flatten());
     }
 
     async fn leases(&mut self, claimants: &[Claimant]) -> Result<Scene> {

@@ -125,6 +125,8 @@ pub struct Match {
     pub subcommand: Vec<String>,
     /// Words that select another program of the same binary.
     pub other_subcommands: Vec<String>,
+    /// How the tags begin under which the same repository holds another program.
+    pub other_tags: Vec<String>,
     /// A flag that must be present.
     pub flag: Option<String>,
     /// It runs beside another project's program, so the workload's version label is not its own.
@@ -237,7 +239,7 @@ impl Profile {
     }
 
     /// Whether this stands for a family of programs, or for all that have no profile.
-    pub(super) fn is_generic(&self) -> bool {
+    pub fn is_generic(&self) -> bool {
         self.r#match.images.is_empty()
     }
 

@@ -1,9 +1,9 @@
 //! Ties Leases to pods, and pods to workloads.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::{
-    holder::{Hosts, host_of, implied_workloads, is_generated},
+    holder::{Hosts, generated_host, implied_workloads, is_generated, likely_host, names_a_host},
     lease::Lease,
     pod::RunningPod,
 };
@@ -40,8 +40,11 @@ pub struct Running {
     pub leases: Vec<Tied>,
     /// Every namespace that it keeps a Lease in was listed.
     pub sees_its_leases: bool,
-    /// A Lease there was just released, or is held under a name that fits no one pod: it may be this workload's.
-    pub has_unclaimed_lease: bool,
+    /// Leases were listed in every namespace.
+    pub sees_all_leases: bool,
+    /// A Lease that is released, or held under a name that fits no one pod, may be this workload's. This is for how
+    /// many seconds the freshest such Lease has lain free.
+    pub unclaimed_lease_age: Option<i64>,
 }
 
 #[derive(Debug)]
@@ -95,6 +98,13 @@ impl Scene {
         }
     }
 
+    /// The pods that hold a Lease, going by its identity, and were not listed. They may run in another namespace.
+    pub fn absent_holders(&self) -> BTreeSet<&str> {
+        let hosts = Hosts::new(&self.pods);
+        let holders = self.leases.iter().filter_map(|lease| lease.holder.as_deref());
+        holders.filter(|identity| hosts.matching(identity).is_empty()).filter_map(generated_host).collect()
+    }
+
     /// What each claimant is doing, in order; and the Leases that are none of theirs and whose holder is gone.
     pub fn attribute(self, claimants: &[Claimant]) -> (Vec<Running>, Vec<Lease>) {
         let Self { now, pods, leases, lease_namespaces } = self;
@@ -113,18 +123,24 @@ impl Scene {
             }
         }
 
-        let (mut abandoned, mut in_doubt) = (Vec::new(), HashSet::new());
+        let (mut abandoned, mut ages) = (Vec::new(), HashMap::<_, i64>::new());
+        let mut note_age = |namespace, age: i64| {
+            let least = ages.entry(namespace).or_insert(age);
+            *least = age.min(*least);
+        };
         for lease in unclaimed {
-            let is_gone = |identity: &&str| index.hosts.matching(identity).is_empty();
             let claimant = component(&lease).and_then(|component| components.get(&component).copied());
             match (claimant, lease.holder.as_deref(), lease.has_lapsed(now)) {
                 (Some(claimant), None, _) => tie(&mut running, claimant, lease, Holder::Released),
                 (Some(claimant), Some(_), _) => tie(&mut running, claimant, lease, Holder::Unknown),
-                (None, _, false) => drop(in_doubt.insert(lease.namespace)),
-                (None, identity, true) if identity.filter(is_gone).is_some_and(names_a_host) => {
-                    abandoned.push(lease)
+                (None, None, true) => note_age(lease.namespace.clone(), lease.age(now)),
+                (None, Some(identity), false) if index.is_foreign(&lease, identity) => {}
+                (None, _, false) => note_age(lease.namespace, 0),
+                (None, Some(identity), true) => {
+                    if index.hosts.matching(identity).is_empty() && names_a_host(identity) {
+                        abandoned.push(lease);
+                    }
                 }
-                (None, _, true) => {}
             }
         }
 
@@ -138,8 +154,9 @@ impl Scene {
             let is_listed =
                 |namespace| lease_namespaces.as_ref().is_none_or(|listed| listed.contains(namespace));
             running.sees_its_leases = claimant.lease_namespaces.iter().all(is_listed);
-            running.has_unclaimed_lease =
-                claimant.lease_namespaces.iter().any(|namespace| in_doubt.contains(namespace));
+            running.sees_all_leases = lease_namespaces.is_none();
+            running.unclaimed_lease_age =
+                claimant.lease_namespaces.iter().filter_map(|namespace| ages.get(namespace)).min().copied();
         }
         (running, abandoned)
     }
@@ -154,10 +171,6 @@ fn tie(running: &mut [Running], claimant: usize, lease: Lease, holder: Holder) {
 /// The bucket Leases of one program share their namespace and the first part of their name.
 fn component(lease: &Lease) -> Option<(String, String)> {
     Some((lease.namespace.clone(), lease.bucket()?.0.split('.').next()?.to_owned()))
-}
-
-fn names_a_host(identity: &str) -> bool {
-    host_of(identity) != identity || implied_workloads(identity).next().is_some()
 }
 
 impl<'a> Index<'a> {
@@ -183,6 +196,11 @@ impl<'a> Index<'a> {
         self.by_id.get(&pod.workload()?).copied()
     }
 
+    /// Whether the holder is known to be a pod of no claimant, such as a DaemonSet's.
+    fn is_foreign(&self, lease: &Lease, identity: &str) -> bool {
+        self.pod_of(lease, identity, &[]).is_some_and(|pod| self.owner(pod).is_none())
+    }
+
     /// The claimants that a Lease concerns, each with who holds it from that claimant's point of view.
     fn ties(&self, lease: &Lease) -> Vec<(usize, Holder)> {
         let named = self.by_lease.get(&(&*lease.namespace, &*lease.name)).map_or(&[][..], Vec::as_slice);
@@ -198,7 +216,7 @@ impl<'a> Index<'a> {
         };
         let (owner, own) = match pod {
             Some(pod) => (self.owner(pod), Holder::Own(pod.name().into())),
-            None => (former_owner(), Holder::Gone(host_of(identity).into())),
+            None => (former_owner(), Holder::Gone(likely_host(identity).into())),
         };
         let others = named.iter().filter(|claimant| Some(**claimant) != owner).filter_map(|index| {
             let holder = match (owner.and_then(|owner| self.claimants.get(owner)), pod) {
@@ -215,7 +233,7 @@ impl<'a> Index<'a> {
 
     /// Who a holder that is no workload's pod is to a workload that contends for the Lease.
     fn stranger(&self, identity: &str, contender: &WorkloadId) -> Holder {
-        let host = host_of(identity);
+        let host = likely_host(identity);
         // A pod's generated name keeps at most this much of its workload's.
         let stem = contender.name.get(..47).unwrap_or(&contender.name);
         // A node's hostname need not be the node's name.
@@ -236,6 +254,12 @@ impl<'a> Index<'a> {
             let by_node = pod.spec.host_network && !identity.starts_with(pod.name());
             let is_neighbour = pod.metadata.namespace == lease.namespace;
             if owner.is_some_and(|owner| named.contains(&owner)) {
+                Some(4)
+            } else if by_node
+                && is_neighbour
+                && pod.name().strip_prefix(&lease.name).is_some_and(|rest| rest.starts_with('-'))
+            {
+                // A static pod is named after its program and its node, and its Lease after the program.
                 Some(3)
             } else if claimant.is_some_and(|c| {
                 c.lease_namespaces.contains(&lease.namespace) && !(by_node && c.names_every_lease())

@@ -16,7 +16,7 @@ fn is_uuid(text: &str) -> bool {
 }
 
 /// The hostname in an identity: `HOST`, `HOST_UUID`, `HOST_IP`, `HOST-UUID` or `HOST-external-PROGRAM`.
-pub fn host_of(identity: &str) -> &str {
+fn host_of(identity: &str) -> &str {
     if let Some((host, _)) = identity.split_once('_') {
         return host;
     }
@@ -35,17 +35,35 @@ fn hosts_of(identity: &str) -> impl Iterator<Item = &str> {
     [Some(host), before_program, unqualified].into_iter().flatten()
 }
 
-/// The workloads whose pod an identity would name, going by the form of the name alone.
-pub fn implied_workloads(identity: &str) -> impl Iterator<Item = (Kind, &str)> {
-    hosts_of(identity).filter(|host| !is_uuid(host)).filter_map(|pod| {
-        let (rest, last) = pod.rsplit_once('-')?;
-        match rest.rsplit_once('-') {
-            Some((deployment, hash)) if last.len() == 5 && (5..=10).contains(&hash.len()) => {
-                Some((Kind::Deployment, deployment))
-            }
-            _ => last.parse::<u32>().ok().map(|_| (Kind::StatefulSet, rest)),
+/// The workload that a pod of this name would belong to, going by the form of the name alone.
+fn implied_workload(pod: &str) -> Option<(Kind, &str)> {
+    let (rest, last) = pod.rsplit_once('-').filter(|_| !is_uuid(pod))?;
+    match rest.rsplit_once('-') {
+        Some((deployment, hash)) if last.len() == 5 && (5..=10).contains(&hash.len()) => {
+            Some((Kind::Deployment, deployment))
         }
-    })
+        _ => last.parse::<u32>().ok().map(|_| (Kind::StatefulSet, rest)),
+    }
+}
+
+pub fn implied_workloads(identity: &str) -> impl Iterator<Item = (Kind, &str)> {
+    hosts_of(identity).filter_map(implied_workload)
+}
+
+/// The part of an identity that looks most like a pod's name.
+pub fn likely_host(identity: &str) -> &str {
+    hosts_of(identity).find(|host| implied_workload(host).is_some()).unwrap_or_else(|| host_of(identity))
+}
+
+/// The name of a Deployment's pod, which means the same pod in any namespace.
+pub fn generated_host(identity: &str) -> Option<&str> {
+    hosts_of(identity).find(|host| matches!(implied_workload(host), Some((Kind::Deployment, _))))
+}
+
+/// Not so a bare UUID, or a slot such as `worker_1`.
+pub fn names_a_host(identity: &str) -> bool {
+    let is_slot = identity.split_once('_').is_some_and(|(_, rest)| rest.parse::<u32>().is_ok());
+    (host_of(identity) != identity && !is_slot) || implied_workloads(identity).next().is_some()
 }
 
 /// Whether a pod's name is random enough to mean the same pod in any namespace.

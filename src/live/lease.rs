@@ -6,7 +6,7 @@
 use k8s_openapi::jiff::Timestamp;
 use serde::Deserialize;
 
-use super::holder::host_of;
+use super::holder::likely_host;
 use crate::workload::Stamped;
 
 /// A released Lease says 1 s, which tells nothing of how long a hand-over may take.
@@ -83,7 +83,7 @@ impl Lease {
     }
 
     pub fn holder_host(&self) -> Option<&str> {
-        self.holder.as_deref().map(host_of)
+        self.holder.as_deref().map(likely_host)
     }
 
     /// Seconds until a second look can tell an old `renewTime` from a slow clock; zero if it can be told now.
@@ -104,6 +104,11 @@ impl Lease {
     /// Its holder has renewed it within its duration.
     pub fn is_current(&self, now: i64) -> bool {
         self.holder.is_some() && now - self.written <= self.duration.max(1) && !self.has_lapsed(now)
+    }
+
+    /// Nobody has written it since then.
+    pub fn predates(&self, time: Timestamp) -> bool {
+        self.written < time.as_second()
     }
 
     /// Seconds since it was last written, by whichever clock makes that longer.

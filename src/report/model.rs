@@ -37,6 +37,9 @@ pub struct Entry {
 pub struct Live {
     /// The pods that hold a Lease.
     pub leaders: Vec<String>,
+    /// RBAC did not hide who leads.
+    #[serde(skip)]
+    pub sees_leaders: bool,
     pub next_change: NextChange,
     /// The settings that are there because we added them.
     pub relies_on_patches: Vec<String>,

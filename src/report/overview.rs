@@ -63,7 +63,8 @@ fn row(entry: &Entry, live: &Live, container: &Summary) -> [String; 10] {
         time(container.outage_tolerance_seconds),
         time(container.failover_seconds),
         match live.leaders.as_slice() {
-            [] => "<none>".into(),
+            [] if live.sees_leaders => "<none>".into(),
+            [] => "<unknown>".into(),
             [only] => only.clone(),
             [first, others @ ..] => format!("{first} +{}", others.len()),
         },

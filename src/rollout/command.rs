@@ -104,7 +104,7 @@ impl Rollout {
                 Err(error) => self.as_hold(error)?,
             };
             let is_hopeless = self.dry_run
-                || (self.evicted == 0 && matches!(hold, Hold::NoLeader | Hold::SeveralLeaders(_)));
+                || (self.evicted == 0 && matches!(hold, Hold::NoLeader(_) | Hold::SeveralLeaders(_)));
             if since.elapsed() >= if is_hopeless { timeout.min(FIRST_PATIENCE) } else { timeout } {
                 bail!("stopped after {}: {hold}. Run again to go on", counted(self.evicted, "eviction"));
             }
@@ -152,7 +152,8 @@ impl Rollout {
                 counted(self.evicted, "pod"),
                 plan.kept_back
             );
-            return self.say(&format!("{counts}; {} leads", plan.leader)).map(|()| Step::Done);
+            let leadership = plan.doubt.unwrap_or_else(|| format!("{} leads", plan.leader));
+            return self.say(&format!("{counts}; {leadership}")).map(|()| Step::Done);
         };
         self.evict(next).await?;
         self.evicted += 1;

@@ -6,7 +6,8 @@ use super::{plan::Leadership, search::Search};
 use crate::{
     cluster::{Cluster, Query},
     leader_source::LeaderSource,
-    live::{Hosts, RunningPod},
+    live::{Hosts, Lease, RunningPod},
+    text::quoted,
 };
 
 pub async fn ask(
@@ -16,19 +17,40 @@ pub async fn ask(
     own_namespace: &str,
     pods: &[RunningPod],
 ) -> Result<Leadership> {
-    let leaders: Vec<&RunningPod> = match source {
-        LeaderSource::Search { port } => return search.ask(cluster, *port, pods).await,
+    match source {
+        LeaderSource::Search { port } => search.ask(cluster, *port, pods).await,
         LeaderSource::Label { key, value } => {
-            pods.iter().filter(|pod| pod.metadata.labels.get(key) == Some(value)).collect()
+            Ok(led_by(pods.iter().filter(|pod| pod.metadata.labels.get(key) == Some(value))))
         }
         LeaderSource::Lease { namespace, name } => {
-            let query =
-                Query { name: Some(name), ..Query::all(Some(namespace.as_deref().unwrap_or(own_namespace))) };
-            let (leases, now) = cluster.leases(query).await?;
-            let holder =
-                leases.iter().find(|lease| lease.is_current(now)).and_then(|lease| lease.holder.as_deref());
-            holder.map(|holder| Hosts::new(pods).matching(holder).to_vec()).unwrap_or_default()
+            let namespace = namespace.as_deref().unwrap_or(own_namespace);
+            let (leases, now) =
+                cluster.leases(Query { name: Some(name), ..Query::all(Some(namespace)) }).await?;
+            Ok(leases.first().map_or_else(
+                || Leadership {
+                    doubt: Some(format!("there is no Lease {} in {namespace}", quoted(name))),
+                    ..Leadership::default()
+                },
+                |lease| holder_of(lease, now, pods),
+            ))
         }
-    };
-    Ok(Leadership { leaders: leaders.iter().map(|pod| pod.name().to_owned()).collect(), unhealthy: None })
+    }
+}
+
+fn led_by<'a>(leaders: impl Iterator<Item = &'a RunningPod>) -> Leadership {
+    Leadership { leaders: leaders.map(|pod| pod.name().to_owned()).collect(), ..Leadership::default() }
+}
+
+fn holder_of(lease: &Lease, now: i64, pods: &[RunningPod]) -> Leadership {
+    let hosts = Hosts::new(pods);
+    let holder = lease.holder.as_deref().filter(|_| lease.is_current(now));
+    let holders = holder.map(|holder| hosts.matching(holder)).unwrap_or_default();
+    // A pod takes over the name of the one that it replaces, but not its Lease.
+    let successor =
+        holders.iter().find(|pod| pod.metadata.creation_timestamp.is_some_and(|at| lease.predates(at)));
+    Leadership {
+        doubt: successor
+            .map(|pod| format!("the Lease is still that of the pod that {} replaced", pod.name())),
+        ..led_by(holders.iter().copied())
+    }
 }

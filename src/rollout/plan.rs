@@ -9,6 +9,8 @@ pub struct Leadership {
     pub leaders: Vec<String>,
     /// Why the system should not lose a pod now.
     pub unhealthy: Option<String>,
+    /// Why nobody leads, or why the one who is named may not. No pod is evicted on its word.
+    pub doubt: Option<String>,
 }
 
 /// Why no step can be taken yet.
@@ -22,8 +24,10 @@ pub enum Hold {
     NotReady(String),
     #[error("pod {0} is not ready, and is outdated; if it cannot recover, run: {1}")]
     Stuck(String, String),
-    #[error("there is no leader")]
-    NoLeader,
+    #[error("not every pod has been ready for its minReadySeconds, which is {0}")]
+    NotAvailable(i64),
+    #[error("there is no leader{}", .0.as_ref().map(|why| format!(": {why}")).unwrap_or_default())]
+    NoLeader(Option<String>),
     #[error("there are several leaders: {0}")]
     SeveralLeaders(String),
     #[error("{0}")]
@@ -32,6 +36,7 @@ pub enum Hold {
 
 pub struct Plan<'a> {
     pub leader: String,
+    pub doubt: Option<String>,
     /// The outdated pods, in the order in which they go.
     pub order: Vec<&'a RunningPod>,
     pub kept_back: usize,
@@ -55,6 +60,8 @@ pub fn check_pods(set: &Workload, pods: &[RunningPod]) -> Result<(), Hold> {
         Err(if is_stuck { Hold::Stuck(pod.name().into(), delete) } else { Hold::NotReady(pod.name().into()) })
     } else if u32::try_from(pods.len()) != Ok(set.replicas) {
         Err(Hold::PodCount { found: pods.len(), wanted: set.replicas })
+    } else if set.min_ready_seconds > 0 && set.status.available_replicas < set.replicas {
+        Err(Hold::NotAvailable(set.min_ready_seconds))
     } else {
         Ok(())
     }
@@ -63,17 +70,20 @@ pub fn check_pods(set: &Workload, pods: &[RunningPod]) -> Result<(), Hold> {
 pub fn plan<'a>(
     set: &Workload,
     pods: &'a [RunningPod],
-    leadership: Leadership,
+    Leadership { leaders, unhealthy, doubt }: Leadership,
     partition: u32,
 ) -> Result<Plan<'a>, Hold> {
-    let leader = match (leadership.leaders.as_slice(), leadership.unhealthy) {
+    let leader = match (leaders.as_slice(), unhealthy) {
         (several @ [_, _, ..], _) => return Err(Hold::SeveralLeaders(several.join(", "))),
         (_, Some(reason)) => return Err(Hold::Other(reason)),
-        ([], None) => return Err(Hold::NoLeader),
+        ([], None) => return Err(Hold::NoLeader(doubt)),
         ([only], None) => only.clone(),
     };
     let outdated = pods.iter().filter(|pod| is_outdated(set, pod));
     let (mut order, kept_back): (Vec<_>, Vec<_>) = outdated.partition(|pod| ordinal(pod) >= partition);
     order.sort_by_key(|pod| (pod.name() == leader, std::cmp::Reverse(ordinal(pod))));
-    Ok(Plan { leader, order, kept_back: kept_back.len() })
+    if doubt.is_some() && !order.is_empty() {
+        return Err(Hold::NoLeader(doubt));
+    }
+    Ok(Plan { leader, doubt, order, kept_back: kept_back.len() })
 }

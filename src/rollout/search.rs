@@ -178,7 +178,7 @@ impl Search {
         }
         let unhealthy =
             unhealthy.or((is_any_lost && !leaders.is_empty()).then(|| "a node knows no master".into()));
-        Ok(Leadership { leaders: leaders.into_iter().collect(), unhealthy })
+        Ok(Leadership { leaders: leaders.into_iter().collect(), unhealthy, doubt: None })
     }
 
     async fn dial(&self, url: &Uri) -> Result<Sender> {
@@ -228,7 +228,11 @@ impl Search {
             None => (health.initializing_shards > 0 || health.relocating_shards > 0)
                 .then(|| "shards are on the move".into()),
         };
-        Ok(Leadership { leaders: vec![master.pod(pods).unwrap_or(&master.name).to_owned()], unhealthy })
+        Ok(Leadership {
+            leaders: vec![master.pod(pods).unwrap_or(&master.name).to_owned()],
+            unhealthy,
+            doubt: None,
+        })
     }
 
     async fn get<T: DeserializeOwned>(&self, sender: &mut Sender, authority: &str, path: &str) -> Result<T> {

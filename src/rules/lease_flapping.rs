@@ -19,8 +19,8 @@ Each change of leader is a pause, and usually a restart. The usual causes are ti
 latency, a throttled CPU, and a crash loop.
 
 A Lease keeps only a count of its changes. It is reported when its holder has had it for under ten minutes, and it has
-changed hands at least five times more than the workload's rollouts explain: either once an hour or more over its
-life, or in a pod that has just restarted for the third time or more.",
+changed hands at least five times more than the workload's rollouts explain, at one for each replica: either once an
+hour or more over its life, or in a pod that has just restarted for the third time or more.",
     check: Check::Workload(check),
 };
 
@@ -36,10 +36,12 @@ fn check(subject: &Subject<'_>) -> Vec<Finding> {
         .get("deployment.kubernetes.io/revision")
         .and_then(|text| text.parse::<u32>().ok());
     let rollouts = revision.map_or(metadata.generation, i64::from) - 1;
+    // The Lease may pass through every pod that a rollout replaces.
+    let explained = rollouts.saturating_mul(subject.workload.replicas.max(1).into());
     let keeps_restarting =
         running.pods.iter().any(|pod| pod.restarts_if_since(running.now - RECENT) >= MANY_RESTARTS);
     let is_flapping = |lease: &&Lease| {
-        let unexplained = lease.transitions - rollouts;
+        let unexplained = lease.transitions.saturating_sub(explained);
         lease.held_for() < RECENT
             && unexplained >= MANY_CHANGES
             && (keeps_restarting || unexplained * 3600 >= running.now - lease.created)

@@ -125,6 +125,7 @@ pub struct Workload {
     pub replicas: u32,
     pub paused: bool,
     pub grace_period_seconds: i64,
+    pub min_ready_seconds: i64,
     pub strategy: Strategy,
     pub selector: Selector,
     pub template: Template,
@@ -149,6 +150,7 @@ pub struct Object {
 struct Spec {
     replicas: Option<u32>,
     paused: Option<bool>,
+    min_ready_seconds: Option<i64>,
     strategy: Option<WrittenStrategy>,
     update_strategy: Option<WrittenStrategy>,
     selector: Option<Selector>,
@@ -168,6 +170,7 @@ impl Workload {
             metadata,
             replicas: spec.replicas.unwrap_or(1),
             grace_period_seconds: template.pod().termination_grace_period_seconds.unwrap_or(30),
+            min_ready_seconds: spec.min_ready_seconds.unwrap_or(0),
             paused: spec.paused.unwrap_or(false),
             strategy: Strategy::new(kind, strategy.unwrap_or_default()),
             selector: spec.selector.unwrap_or_default(),
@@ -192,6 +195,11 @@ impl Workload {
     /// Whether its pods can ever run side by side.
     pub fn can_overlap(&self) -> bool {
         self.replicas > 1 || self.strategy.is_rolling()
+    }
+
+    /// Whether new pods may be made from an earlier template.
+    pub fn holds_rollout_back(&self) -> bool {
+        self.paused || self.strategy.is_partitioned()
     }
 
     /// Whether the status shows that only this template has pods, or will get any.

@@ -97,6 +97,11 @@ impl Strategy {
         matches!(self, Self::Rolling { .. })
     }
 
+    /// Ordinals below the partition are made from the current revision.
+    pub fn is_partitioned(&self) -> bool {
+        matches!(self, Self::ByOrdinal { partition: 1.., .. })
+    }
+
     /// Whether a change of template runs old and new pods side by side.
     pub fn mixes_revisions(&self, replicas: u32) -> bool {
         match self {
@@ -139,6 +144,7 @@ pub struct Status {
     pub observed_generation: i64,
     pub replicas: u32,
     pub updated_replicas: u32,
+    pub available_replicas: u32,
     pub current_revision: Option<String>,
     pub update_revision: Option<String>,
 }

@@ -61,6 +61,7 @@ fn leaderless_and_stale_leases() {
         lease("handing-over", &identity("handing-over-5d8f7c9b6-zzzzz"), 20),
         lease("anonymous", "0b1c2d3e-0000-4000-8000-000000000000", 0),
         lease("stopped", "", HOUR),
+        lease("slot", "worker_1", HOUR),
         lease("uninstalled", &identity("old-5d8f7c9b6-zzzzz"), HOUR),
         lease("heartbeat", &identity("node-1"), HOUR).set(
             "/metadata/ownerReferences",
@@ -73,7 +74,7 @@ fn leaderless_and_stale_leases() {
     assert_eq!(found(&report, "stale-lease"), ["orphaned", "uninstalled"]);
     assert_eq!(found(&report, "shared-lock"), [""; 0]);
     assert_eq!(workload(&report, "led")["leaders"], json!([led]));
-    assert_eq!(stage.kubectl("get leases -o name").stdout.lines().count(), 10);
+    assert_eq!(stage.kubectl("get leases -o name").stdout.lines().count(), 11);
 }
 
 #[test]
@@ -81,6 +82,13 @@ fn flapping_and_shared_locks() {
     let stage = Stage::unguarded();
     let pod = |name| stage.run(&elector(&stage, name), HOUR).remove(0);
     let [flapping, calm, few, _] = ["flapping", "calm", "few", "idle"].map(pod);
+    let upgraded = elector(&stage, "upgraded")
+        .replicas(3)
+        .stateful()
+        .set("/spec/podManagementPolicy", json!("Parallel"));
+    let busy = stage.run(&upgraded, HOUR).remove(0);
+    (1..=3)
+        .for_each(|round| drop(stage.apply(&upgraded.clone().env("ROUND", json!(round.to_string()))).ok()));
     let usurper = stage.run(&Shape::running("nginx").named("usurper"), HOUR).remove(0);
     let changed = |name, pod: &str, times: u32, last_ago| {
         lease(name, &identity(pod), 0)
@@ -90,6 +98,7 @@ fn flapping_and_shared_locks() {
     stage.apply_all([
         changed("flapping", &flapping, 40, 30),
         changed("calm", &calm, 40, 24 * HOUR),
+        changed("upgraded", &busy, 9, 30),
         changed("few", &few, 2, 30),
         changed("idle", &usurper, 0, HOUR),
     ]);
@@ -232,6 +241,7 @@ fn what_rbac_hides_is_named_and_the_rest_reported() {
         .ok()
         .says("RBAC hides leases")
         .says("RBAC hides statefulsets")
+        .says("<unknown>")
         .says("short-outage-tolerance");
     assert!(!output.stdout.contains("leaderless"));
 }
@@ -274,4 +284,71 @@ fn one_containers_lease_does_not_vouch_for_anothers() {
     let pod = stage.run(&shape, HOUR).remove(0);
     stage.apply(&lease("external-attacher-leader-disks", &pod, 0)).ok();
     assert_eq!(found(&audit(&stage), "leaderless"), ["pair"]);
+}
+
+#[test]
+fn sidecars_need_a_lease_each() {
+    let stage = Stage::unguarded();
+    let mut shape = Shape::running("sig-storage/csi-provisioner:v5.2.0").args("--leader-election");
+    let sidecar = json!({"name": "attacher", "image": "sig-storage/csi-attacher:v4.8.0", "args": ["--leader-election"]});
+    shape.0["spec"]["template"]["spec"]["containers"].as_array_mut().unwrap().push(sidecar);
+    let pod = stage.run(&shape, HOUR).remove(0);
+    let started = json!([{"op": "add", "path": "/status/startTime", "value": ago(HOUR)}]);
+    stage.kubectl(&format!("patch pod {pod} --subresource=status --type=json -p '{started}'")).ok();
+    stage.apply(&lease("disks", &pod, 0)).ok();
+    stage.hustings("audit").ok().says("2 containers elect, but hold only 1 Lease");
+    stage.apply(&lease("external-attacher-leader-disks", &pod, 0)).ok();
+    assert_eq!(found(&audit(&stage), "leaderless"), [""; 0]);
+}
+
+#[test]
+fn a_lease_of_some_other_pod_vouches_for_no_workload() {
+    let stage = Stage::unguarded();
+    let on_host = |shape: Shape| {
+        shape
+            .set("/spec/template/spec/hostNetwork", json!(true))
+            .set("/spec/template/spec/nodeName", json!("cp-1"))
+    };
+    stage.run(&on_host(stranger().args("--leader-elect")), HOUR);
+    let pod = |name: &str, shape: Shape| {
+        Shape(
+            json!({"apiVersion": "v1", "kind": "Pod", "metadata": {"name": name}, "spec": shape.template()["spec"]}),
+        )
+    };
+    stage.apply_all([
+        pod("agent-x7k2p", stranger()),
+        lease("agent", &identity("agent-x7k2p"), 0),
+        pod("static-cp-1", on_host(stranger())),
+        lease("static", &identity("cp-1"), 0),
+    ]);
+    assert_eq!(found(&audit(&stage), "leaderless"), ["subject"]);
+}
+
+#[test]
+fn a_released_lease_of_unknown_name_gets_the_whole_failover_time() {
+    let stage = Stage::unguarded();
+    let timings = "--leader-elect-lease-duration=137s --leader-elect-renew-deadline=107s --leader-elect-retry-period=26s";
+    stage.run(&stranger().args(&format!("--leader-elect {timings}")), HOUR);
+    for (released_ago, expected) in [(45, &[][..]), (HOUR, &["subject"])] {
+        stage.apply(&lease("whatever", "", released_ago)).ok();
+        assert_eq!(found(&audit(&stage), "leaderless"), expected);
+    }
+}
+
+#[test]
+fn a_holder_in_another_namespace_is_a_rival_and_is_not_gone() {
+    let [ours, theirs] = [(); 2].map(|()| Stage::unguarded());
+    ours.run(&elector(&ours, "twin"), HOUR);
+    let holder = theirs.run(&elector(&ours, "twin"), HOUR).remove(0);
+    ours.apply_all([
+        lease("twin", &identity(&holder), 0),
+        lease("lapsed", &format!("{holder}-external-twin"), HOUR),
+        lease("left", "old-5d8f7c9b6-zzzzz-external-old", HOUR),
+    ]);
+    let report = audit(&ours);
+    assert_eq!(
+        (found(&report, "shared-lock"), found(&report, "stale-lease")),
+        (vec!["twin".into()], vec!["left".into()])
+    );
+    ours.hustings("audit").says(r#"pod "old-5d8f7c9b6-zzzzz", which is gone"#);
 }

@@ -4,6 +4,7 @@ use std::{
     io::{BufRead, BufReader, Write},
     net::TcpListener,
     thread,
+    time::Duration,
 };
 
 use serde_json::json;
@@ -108,6 +109,43 @@ fn it_evicts_nothing_without_one_leader_or_against_a_budget() {
     attempt().says("several leaders: db-0, db-2");
     stage.kubectl("label pod --all role-").ok();
     attempt().says("no leader");
+}
+
+#[test]
+fn a_lease_that_is_absent_or_a_predecessors_names_no_leader() {
+    let stage = outdated();
+    let attempt = || stage.hustings(&format!("{COMMAND} --leader lease:db --timeout=1s --dry-run"));
+    attempt().exits(2).says(r#"there is no Lease "db""#);
+    let held = || lease("db", &identity("db-0"), 0).set("/spec/leaseDurationSeconds", json!(600));
+    stage.apply(&held()).ok();
+    attempt().ok();
+
+    // Times in the API have whole seconds.
+    thread::sleep(Duration::from_secs(1));
+    stage.kubectl("delete pod db-0").ok();
+    eventually("its successor", || stage.pods("db").len() == 3);
+    stage.mark_running("db-0", 0);
+    attempt().exits(2).says("the pod that db-0 replaced");
+    stage.apply(&held()).ok();
+    attempt().ok().says("db-0 leads");
+}
+
+#[test]
+fn it_waits_out_min_ready_seconds() {
+    let stage = outdated();
+    stage.kubectl(r#"patch statefulset/db -p '{"spec":{"minReadySeconds":3600}}'"#).ok();
+    let attempt = || stage.hustings(&format!("{COMMAND} --timeout=1s --dry-run"));
+    let become_ready = |pod, since_ago| {
+        let ready = json!({"type": "Ready", "status": "True", "lastTransitionTime": ago(since_ago)});
+        let status = json!({"status": {"conditions": [ready]}});
+        stage.kubectl(&format!("patch pod {pod} --subresource=status -p '{status}'")).ok();
+    };
+    for (pod, since_ago) in [("db-0", 2 * HOUR), ("db-1", 0), ("db-2", 2 * HOUR)] {
+        become_ready(pod, since_ago);
+    }
+    eventually("the hold", || attempt().exits(2).stderr.contains("minReadySeconds"));
+    become_ready("db-1", 2 * HOUR);
+    eventually("the order", || attempt().status == 0);
 }
 
 #[test]
