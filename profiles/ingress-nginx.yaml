@@ -16,10 +16,12 @@ switch:
   default: true
   spellings:
     - {flag: --disable-leader-election, inverted: true, since: 1.11.0}
+    - {flag: --disable-leader-election, inverted: true, since: 1.10.1, before: 1.10.2}
 lease:
   default: 30s
   spellings:
     - {flag: --election-ttl, since: 1.11.0, zeroIsDefault: true}
+    - {flag: --election-ttl, since: 1.10.1, before: 1.10.2, zeroIsDefault: true}
 renew:
   derived: {from: lease, over: 2}
 retry:

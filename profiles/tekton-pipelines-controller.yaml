@@ -62,7 +62,7 @@ lockType:
 buckets:
   default: 1
   spellings:
-    - {key: buckets, since: 0.17.0}
+    - {key: buckets, since: 0.17.0, most: 10}
 lockVariesWith:
   - {keyPrefix: map-lease-prefix.}
 leaselessWith:

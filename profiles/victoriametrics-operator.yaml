@@ -12,6 +12,7 @@ releases:
 match:
   images: [victoriametrics/operator]
   commands: [app, manager]
+  otherTags: [config-reloader]
 parser: go-flag
 imageHasNoCmd: true
 switch:

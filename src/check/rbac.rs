@@ -32,6 +32,8 @@ struct Rule {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Binding {
+    kind: String,
+    metadata: Metadata,
     role_ref: Reference,
     #[serde(deserialize_with = "null_as_default")]
     subjects: Vec<Reference>,
@@ -56,8 +58,15 @@ pub struct Rbac {
     accounts: HashSet<String>,
     lease_rules: HashMap<RoleId, HashSet<Rule>>,
     aggregated: HashSet<RoleId>,
-    /// The roles of each subject, by its namespace and name.
-    granted: HashMap<(String, String), HashSet<RoleId>>,
+    /// By the subject's namespace and name.
+    granted: HashMap<(String, String), HashSet<Grant>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Grant {
+    role: RoleId,
+    /// Empty where it holds in every namespace, or the file does not say in which.
+    namespace: String,
 }
 
 impl Rbac {
@@ -74,13 +83,12 @@ impl Rbac {
         self.lease_rules.entry(id).or_default().extend(role.rules.into_iter().filter(is_about_leases));
     }
 
-    pub fn add_binding(&mut self, Binding { role_ref, subjects }: Binding) {
+    pub fn add_binding(&mut self, Binding { kind, metadata, role_ref, subjects }: Binding) {
+        let namespace = if kind == "RoleBinding" { metadata.namespace } else { String::new() };
+        let grant = Grant { role: (role_ref.kind, role_ref.name), namespace };
         for subject in subjects {
             for namespace in [subject.namespace, ANY_NAMESPACE.into()] {
-                self.granted
-                    .entry((namespace, subject.name.clone()))
-                    .or_default()
-                    .insert((role_ref.kind.clone(), role_ref.name.clone()));
+                self.granted.entry((namespace, subject.name.clone())).or_default().insert(grant.clone());
             }
         }
     }
@@ -95,14 +103,23 @@ impl Rbac {
             .chain([query.user()])
             .map(|name| (ANY_NAMESPACE.to_owned(), name))
             .chain(accounts);
-        let roles: Vec<_> = subjects.filter_map(|subject| self.granted.get(&subject)).flatten().collect();
+        let grants: Vec<_> = subjects.filter_map(|subject| self.granted.get(&subject)).flatten().collect();
         let is_whole = self.accounts.contains(&query.service_account)
-            && !roles.is_empty()
-            && roles
-                .iter()
-                .all(|role| self.lease_rules.contains_key(role) && !self.aggregated.contains(role));
+            && !grants.is_empty()
+            && grants.iter().all(|Grant { role, .. }| {
+                self.lease_rules.contains_key(role) && !self.aggregated.contains(role)
+            });
+        let may_reach = |grant: &&&Grant| {
+            grant.namespace.is_empty()
+                || query.lease_namespace.is_empty()
+                || grant.namespace == query.lease_namespace
+        };
         query.conclude(AccessQuery::VERBS.map(|verb| {
-            let mut rules = roles.iter().filter_map(|role| self.lease_rules.get(role)).flatten();
+            let mut rules = grants
+                .iter()
+                .filter(may_reach)
+                .filter_map(|grant| self.lease_rules.get(&grant.role))
+                .flatten();
             let is_allowed = rules.any(|rule| rule.allows(verb, query.name_for(verb)));
             (is_allowed || is_whole).then_some(is_allowed)
         }))

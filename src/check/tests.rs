@@ -48,7 +48,8 @@ fn a_fix_follows_the_style_and_touches_nothing_else() {
         format!("{GPU}  args: [«\"{on}\", \"{renew}\"»]\n"),
         format!("{GPU}  args:« [\"{on}\", \"{renew}\"]» # none\n  ports: []\n"),
         format!("{GPU}  args: ‹null›«[\"{on}\", \"{renew}\"]»\n"),
-        format!("{GPU}  command:\n    - gpu-operator\n«  args:\n    - {on}\n    - {renew}\n»  ports: []\n"),
+        format!("{GPU}  command:\n    - gpu-operator\n«    - {on}\n    - {renew}\n»  ports: []\n"),
+        format!("{GPU}«  args:\n    - {on}\n    - {renew}\n»  ports:\n    - containerPort: 80\n"),
         format!("{GPU}  args:\n«  - {on}\n  - {renew}\n»  - --\n"),
         format!("{GPU}  args:\n  - --leader-elect\n  - |\n    --note=é\n«  - {renew}\n»\n  ports: []\n"),
         format!("{GPU}  args: [--leader-elect, --leader-lease-renew-deadline, '‹1m›«63s»']\n"),
@@ -179,6 +180,14 @@ fn facts_come_from_the_bundle() {
     assert_eq!(rules(&bundle(&[&sound.0, &account, &binding, &role("pods")])), ["missing-lease-access"]);
     assert!(rules(&bundle(&[&sound.0, &account, &binding, &role("leases")])).is_empty());
     assert!(rules(&bundle(&[&sound.0, &account, &binding])).is_empty());
+
+    let placed = |object: &serde_json::Value, namespace| {
+        Shape(object.clone()).set("/metadata/namespace", json!(namespace)).0
+    };
+    for (bound_in, expected) in [("here", &[][..]), ("elsewhere", &["missing-lease-access"])] {
+        let objects = [&placed(&sound.0, "here"), &account, &placed(&binding, bound_in), &role("leases")];
+        assert_eq!(rules(&bundle(&objects)), expected);
+    }
 }
 
 #[test]

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::client::{Cluster, Error, Query, Resource};
 use crate::{
     facts::{Revision, Standing},
-    workload::{Kind, Metadata, Object, Strategy, Workload},
+    workload::{Kind, Metadata, Object, Workload},
 };
 
 #[derive(Deserialize)]
@@ -63,8 +63,7 @@ impl Cluster {
             self.list(Resource::CONTROLLER_REVISIONS, query, |revision| found.push(revision)),
             self.list(Resource::PODS, Query { metadata_only: true, ..query }, take_pod),
         )?;
-        // Ordinals below the partition are made from the current revision.
-        if matches!(owner.strategy, Strategy::ByOrdinal { partition: 1.., .. }) {
+        if owner.strategy.is_partitioned() {
             live.extend(owner.status.current_revision.clone());
         }
         let revision = |ControllerRevision { metadata, data }| Revision {

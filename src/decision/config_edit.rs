@@ -75,29 +75,46 @@ impl Judge {
             stale.push(None);
         }
         if !verdict.is_denied() && !verdict.terms.waives(RuleId::StaleConfig) {
-            verdict
-                .findings
-                .extend(stale.into_iter().map(|reader| stale_after_edit(&metadata.namespace, reader)));
+            for reader in stale {
+                let unelected =
+                    reader.map(|reader| self.loss_of_election(reader, &before, &after)).unwrap_or_default();
+                // Its restart would be denied.
+                if unelected.is_empty() {
+                    verdict.findings.push(stale_after_edit(&metadata.namespace, reader));
+                }
+                unelected.into_iter().for_each(|error| verdict.add(error, true));
+            }
         }
         Some(verdict)
     }
 
+    fn errors_with(&self, reader: &Workload, facts: &dyn Facts) -> Vec<Finding> {
+        let change = Change::create(reader);
+        let hearing = self.hear(change, facts);
+        hearing.errors(&hearing.subject(change))
+    }
+
     /// Leaves out what is wrong with the workload whatever the ConfigMap holds.
     fn setting_errors(&self, reader: &Workload, facts: &With<'_>) -> Vec<Finding> {
-        let errors = |facts: &dyn Facts| {
-            let change = Change::create(reader);
-            let hearing = self.hear(change, facts);
-            hearing.errors(&hearing.subject(change))
-        };
-        let own = errors(&NoFacts);
+        let own = self.errors_with(reader, &NoFacts);
         let is_of_settings = |error: &Finding| {
             matches!(error.rule, RuleId::InvalidTiming | RuleId::MalformedFlag) && !error.is_among(&own)
         };
-        errors(facts)
-            .into_iter()
-            .filter(is_of_settings)
-            .map(|error| Finding { container: None, ..error })
-            .collect()
+        let errors = self.errors_with(reader, facts).into_iter().filter(is_of_settings);
+        errors.map(|error| Finding { container: None, ..error }).collect()
+    }
+
+    fn loss_of_election(&self, reader: &Workload, before: &With<'_>, after: &With<'_>) -> Vec<Finding> {
+        let known = self.errors_with(reader, before);
+        let mut errors = self.errors_with(reader, after);
+        errors.retain(|error| {
+            matches!(error.rule, RuleId::UnelectedReplicas | RuleId::UnelectedRollout)
+                && !error.is_among(&known)
+        });
+        for error in &mut errors {
+            error.consequence.insert_str(0, &format!("once the pods of {} restart, ", reader.id()));
+        }
+        errors
     }
 
     /// It takes a setting from the ConfigMap, and finds nothing wrong.

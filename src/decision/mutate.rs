@@ -7,6 +7,7 @@ use json_patch::PatchOperation;
 use super::{
     judge::{Change, Hearing, Judge},
     memory,
+    way_out::WayOut,
 };
 use crate::{
     election::{Controller, Election, Summary},
@@ -98,7 +99,7 @@ impl<'a> Hearing<'a> {
                 && !restored
                 && !before.is_empty()
                 && let Some(proposal) = self.propose(change, draft.clone(), sent, &mut exempted)
-                && self.admits(&proposal, change)
+                && (self.admits(&proposal, change) || self.goes_back(&proposal, change))
                 && let unpatched = change.with(&draft.workload)
                 && self.way_out(unpatched, || self.errors(&self.subject(unpatched))).is_none()
             {
@@ -187,6 +188,12 @@ impl<'a> Hearing<'a> {
     /// Whether validation would let the patched workload through.
     pub(super) fn admits(&self, proposal: &Proposal<'_>, change: Change<'_>) -> bool {
         self.not_tolerated(proposal.errors.clone(), change).is_empty()
+    }
+
+    /// The manifest of an earlier revision becomes a rollback only once it is patched as it was then.
+    fn goes_back(&self, proposal: &Proposal<'_>, change: Change<'_>) -> bool {
+        self.way_out(change.with(&proposal.draft.workload), || proposal.errors.clone())
+            == Some(WayOut::Rollback)
     }
 
     /// Those of `errors` that are a reason to deny.

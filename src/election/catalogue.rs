@@ -82,8 +82,15 @@ impl Catalogue {
     }
 
     /// The profiles of the programs that an image holds, the most exact path first.
-    pub fn for_image<'a>(&'a self, image: &Image<'a>) -> impl Iterator<Item = &'a Arc<Profile>> + use<'a> {
-        image.paths().filter_map(|path| self.by_image.get(path)).flatten()
+    pub fn for_image<'a>(&'a self, image: Image<'a>) -> impl Iterator<Item = &'a Arc<Profile>> {
+        let is_another = move |profile: &Profile| {
+            profile.r#match.other_tags.iter().any(|start| image.tag_starts_with(start))
+        };
+        image
+            .paths()
+            .filter_map(|path| self.by_image.get(path))
+            .flatten()
+            .filter(move |profile| !is_another(profile))
     }
 
     /// `Some` if any program takes this as an election flag.

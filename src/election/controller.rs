@@ -11,7 +11,10 @@ use super::{
     setting::{Fault, Obstacle, Origin, Setting, Spelt},
     timing::{self, Invalid, Timings},
 };
-use crate::workload::{Action, Edit, Entry, Role, Slot};
+use crate::{
+    text::quoted,
+    workload::{Action, Edit, Entry, Role, Slot},
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -95,14 +98,19 @@ impl Controller {
 
     /// The switch turned on, as a person would type it.
     pub fn switch_spelt_on(&self) -> Option<String> {
-        self.switch.spelt.as_ref().map(|spelt| format!("{}={}", spelt.name, !spelt.inverted))
+        self.switch.spelt.as_ref().map(|Spelt { name, inverted, lists, .. }| match lists {
+            Some(word) => format!("{} as an item of {name}", quoted(word)),
+            None => format!("{name}={}", !inverted),
+        })
     }
 
     pub fn switch_on(&self) -> Result<Edit, Obstacle> {
         if self.switch.origin != Origin::Default {
             return Err(Obstacle::Written);
         }
-        self.write(Role::Switch, &self.switch, |spelt| (!spelt.inverted).to_string())
+        self.write(Role::Switch, &self.switch, |spelt| {
+            spelt.lists.clone().unwrap_or((!spelt.inverted).to_string())
+        })
     }
 
     /// The least timings with a tolerance above `target` and no window, if the program's knobs reach any.

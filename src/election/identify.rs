@@ -32,6 +32,16 @@ fn named<'a, T>(values: &'a [(String, T)], container: &Container) -> Option<&'a 
     values.iter().find(|(name, _)| *name == container.name).map(|(_, value)| value)
 }
 
+/// A quick test that spares most workloads a reading. Every common spelling passes it.
+pub(super) fn may_mention_election(container: &Container) -> bool {
+    let variables = container.env.iter().flat_map(|variable| [&variable.name, &variable.value]);
+    container.command.iter().chain(&container.args).chain(variables).any(|text| {
+        let has =
+            |part: &[u8]| text.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part));
+        has(b"leader") || has(b"-disable")
+    })
+}
+
 /// The container that an unnamed profile means: the only one, or the only one that looks the part.
 pub fn meant_container<'a>(pod: &'a Pod, profile: &Profile) -> Option<&'a Container> {
     let only = |fits: &dyn Fn(&Container) -> bool| {
@@ -69,7 +79,8 @@ impl<'a> Identifier<'a> {
         let is_known = |container: &Container| {
             meant.is_some_and(|meant| meant.name == container.name)
                 || matches!(&hints.profile, Some(PerContainer::Named(profiles)) if named(profiles, container).is_some())
-                || catalogue.for_image(&Image::parse(&container.image)).next().is_some()
+                || catalogue.for_image(Image::parse(&container.image)).next().is_some()
+                || may_mention_election(container)
         };
         let has_several_programs =
             hints.version.is_some() && pod.containers().filter(|(_, c)| is_known(c)).count() > 1;
@@ -86,7 +97,7 @@ impl<'a> Identifier<'a> {
             Some(PerContainer::Named(profiles)) => named(profiles, container),
             None => None,
         };
-        let mut candidates = self.catalogue.for_image(&image).peekable();
+        let mut candidates = self.catalogue.for_image(image).peekable();
         let launch = candidates.peek().and_then(|_| Launch::of(container));
         let recognised =
             launch.and_then(|launch| candidates.find(|profile| profile.recognises(&launch, container)));
@@ -94,7 +105,11 @@ impl<'a> Identifier<'a> {
             if self.hints.yield_to_image { recognised.or(annotated) } else { annotated.or(recognised) }?;
 
         let (annotated, yields) = match &self.hints.version {
-            Some(PerContainer::Unnamed(version)) => (Some(*version), self.has_several_programs),
+            Some(PerContainer::Unnamed(version)) => {
+                let is_beside_another =
+                    profile.r#match.sidecar && self.workload.template.pod().containers().count() > 1;
+                (Some(*version), self.has_several_programs || is_beside_another)
+            }
             Some(PerContainer::Named(versions)) => (named(versions, container).copied(), false),
             None => (None, false),
         };

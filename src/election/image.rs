@@ -2,7 +2,7 @@
 
 use super::version::Version;
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Image<'a> {
     /// With its registry, where one is written.
     repository: &'a str,
@@ -31,6 +31,10 @@ impl<'a> Image<'a> {
             Some((registry, path)) if registry.contains(['.', ':']) || registry == "localhost" => path,
             _ => self.repository,
         }
+    }
+
+    pub fn tag_starts_with(&self, start: &str) -> bool {
+        self.tag.is_some_and(|tag| tag.starts_with(start))
     }
 
     pub fn version(&self) -> Option<Version> {

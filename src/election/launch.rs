@@ -9,6 +9,8 @@ use crate::workload::{Container, List};
 const LAUNCHERS: [&str; 7] =
     ["tini", "tini-static", "dumb-init", "catatonit", "env", "go-runner", "kube-log-runner"];
 const SHELLS: [&str; 5] = ["sh", "bash", "ash", "dash", "zsh"];
+/// What people put in a program's place to debug its pod.
+const IDLERS: [&str; 4] = ["sleep", "tail", "cat", "pause"];
 
 #[derive(Debug)]
 pub struct Launch<'a> {
@@ -24,7 +26,7 @@ fn base_name(path: &str) -> &str {
 }
 
 impl<'a> Launch<'a> {
-    /// `None` where a script or a launcher does more than we can follow.
+    /// `None` where a script or a launcher does more than we can follow, or nothing is started.
     pub fn of(container: &'a Container) -> Option<Self> {
         let items = |list, items: &'a [String]| {
             let word = move |(index, text): (usize, &'a String)| Word {
@@ -43,7 +45,7 @@ impl<'a> Launch<'a> {
         }
         // An assignment before the program changes its environment.
         let assigns = launch.names_program && launch.words.first().is_none_or(|word| word.text.contains('='));
-        (!assigns).then_some(launch)
+        (!assigns && !launch.starts_with_any(&IDLERS)).then_some(launch)
     }
 
     pub fn starts_with_any(&self, programs: &[impl AsRef<str>]) -> bool {

@@ -5,6 +5,7 @@ mod catalogue;
 mod controller;
 mod duration;
 mod env;
+mod flag_faults;
 mod identify;
 mod image;
 mod launch;

@@ -6,23 +6,24 @@ use std::{
 };
 
 use super::{
-    argv::{Argv, Arity, Flag, Form, Parser, Position, Word},
+    argv::{Argv, Arity, Flag, Form, Position, Word},
     catalogue::Catalogue,
     controller::{Controller, Election},
     duration::Duration,
     env::{Environment, Provenance},
-    identify::{Hints, Identifier, Program},
+    flag_faults::flag_faults,
+    identify::{Hints, Identifier, Program, may_mention_election},
     launch::Launch,
     lock::Lock,
     profile::{Knob, Profile},
     reader::Reader,
-    setting::{Fault, FaultKind, Obstacle, Origin, Setting},
+    setting::{Obstacle, Origin, Setting},
     spelling::Spelling,
     version::{Certainty, Version},
 };
 use crate::{
     facts::{Facts, Lookup, NoFacts},
-    workload::{Container, Entry, List, Role, Slot, Workload},
+    workload::{Container, List, Role, Slot, Workload},
 };
 
 /// The controllers among a workload's containers.
@@ -36,16 +37,6 @@ pub fn read(workload: &Workload, hints: &Hints, catalogue: &Catalogue, facts: &d
         read_container(workload, slot, container, program, catalogue, facts)
     });
     controllers.collect()
-}
-
-/// A quick test that spares most workloads a reading. Every common spelling passes it.
-pub(super) fn may_mention_election(container: &Container) -> bool {
-    let variables = container.env.iter().flat_map(|variable| [&variable.name, &variable.value]);
-    container.command.iter().chain(&container.args).chain(variables).any(|text| {
-        let has =
-            |part: &[u8]| text.as_bytes().windows(part.len()).any(|window| window.eq_ignore_ascii_case(part));
-        has(b"leader") || has(b"-disable")
-    })
 }
 
 fn read_container(
@@ -125,7 +116,8 @@ fn read_container(
     let is_written = |origin| origin != Origin::Default;
     let writes_any = is_written(controller.switch.origin)
         || controller.timing_settings().iter().any(|(_, setting)| is_written(setting.origin))
-        || argv.flags.iter().any(|flag| profile.arity(flag.name) == Some(Arity::Switch));
+        || argv.flags.iter().any(|flag| profile.arity(flag.name) == Some(Arity::Switch))
+        || !controller.faults.is_empty();
     (!profile.is_fallback() || writes_any).then_some(controller)
 }
 
@@ -163,6 +155,8 @@ fn place_for_flag(
     match (argv.insert_before, container.command.len(), container.args.len()) {
         (Some(position), ..) => Ok(position),
         (None, 0, 0) if !takes_first_args => Err(Obstacle::ImageCmd),
+        // No manifest would own an `args` of ours, so it would outlive every apply and overrule `command`.
+        (None, command @ 1.., 0) => Ok((List::Command, command)),
         (None, _, args) => Ok((List::Args, args)),
     }
 }
@@ -175,12 +169,13 @@ fn prerequisites(reader: &Reader<'_>) -> Result<(), Obstacle> {
         // Such as a variable that holds the pod's name.
         Lookup::Unknown => false,
     };
+    let missing: Vec<_> = reader.profile.switch_needs.iter().filter(is_unset).map(name).collect();
     let switch_is_unread =
         reader.argv.unread.iter().any(|flag| reader.profile.arity(flag.name) == Some(Arity::Switch));
     if switch_is_unread {
         Err(Obstacle::Written)
-    } else if let Some(missing) = reader.profile.switch_needs.iter().find(is_unset) {
-        Err(Obstacle::Needs(name(missing)))
+    } else if !missing.is_empty() {
+        Err(Obstacle::Needs(missing.join(", ")))
     } else if let Some(clash) = reader.profile.switch_conflicts.iter().find(|spelling| !is_unset(spelling)) {
         Err(Obstacle::Conflicts(name(clash)))
     } else {
@@ -230,53 +225,4 @@ fn lock(reader: &Reader<'_>) -> Lock {
         variant: variant.collect(),
         has_sure_defaults: !profile.is_generic(),
     }
-}
-
-/// What is wrong with the flags themselves, whatever their values.
-fn flag_faults(reader: &Reader<'_>, catalogue: &Catalogue) -> Vec<Fault> {
-    let (profile, version) = (reader.profile, reader.version);
-    let fault = |flag: &Flag<'_>, kind, certain| {
-        let at = flag.word.position();
-        let is_ours = |entry: &&Entry| {
-            entry.container == reader.container.name && entry.name == flag.name && entry.list == at.0
-        };
-        let origin = match (flag.word.form, reader.workload.patched.entries().iter().find(is_ours)) {
-            (Form::Expanded { fetched: true, .. }, _) => Origin::Fetched,
-            (_, Some(entry)) => Origin::Ours { at, replaced: entry.replaced.is_some() },
-            _ => Origin::Written(at),
-        };
-        let name = if origin == Origin::Fetched { "(from a ConfigMap)" } else { flag.name };
-        Fault { kind, name: name.to_owned(), origin, certain }
-    };
-    let mut faults = Vec::new();
-    for flag in &reader.argv.flags {
-        let is_it = |spelt: &str| profile.same_flag(flag.name, spelt);
-        let own = profile.spellings().filter(|spelling| spelling.source.flag().is_some_and(is_it));
-        let is_fatal = profile.parser != Parser::Ignored;
-        match own.map(|spelling| profile.has(spelling, version)).max() {
-            _ if profile.other_flags.iter().any(|other| is_it(other)) && flag.stray.is_none() => {}
-            Some(Certainty::No) => faults.push(fault(
-                flag,
-                FaultKind::Foreign(catalogue.election_flag(flag.name).flatten()),
-                is_fatal,
-            )),
-            Some(_) => faults.extend(flag.stray.map(|stray| {
-                fault(flag, FaultKind::StrayBoolean(stray.to_ascii_lowercase()), !profile.is_fallback())
-            })),
-            None if profile.is_fallback()
-                || version.within(profile.releases.since, None) == Certainty::No => {}
-            None => {
-                let is_checked = !profile.releases.checked.is_some_and(|checked| version.is_beyond(checked));
-                // Home-made operators often give the scaffold a flag for the lock.
-                let foreign =
-                    catalogue.election_flag(flag.name).filter(|role| role.is_some() || !profile.is_generic());
-                faults.extend(
-                    foreign.map(|role| fault(flag, FaultKind::Foreign(role), is_fatal && is_checked)),
-                );
-            }
-        }
-    }
-    let unread = reader.argv.unread.iter().filter(|flag| profile.arity(flag.name).is_some());
-    faults.extend(unread.map(|flag| fault(flag, FaultKind::Unread, false)));
-    faults
 }

@@ -52,7 +52,8 @@ impl Reader<'_> {
         let is_described = self.version.within(self.profile.releases.since, None) != Certainty::No;
         let default = knob.default_at(self.version).filter(|_| is_described).cloned();
         let mut ignored = false;
-        for spelling in knob.spellings.iter().filter(|spelling| self.has(spelling) != Certainty::No) {
+        let mut spellings = knob.spellings.iter().filter(|spelling| self.has(spelling) != Certainty::No);
+        while let Some(spelling) = spellings.next() {
             let unknown = |origin| Setting {
                 value: None,
                 origin,
@@ -65,8 +66,9 @@ impl Reader<'_> {
                 Lookup::Unknown => return unknown(Origin::Default),
             };
             // The last one wins, but the parser fails on any.
-            let values: Vec<_> = occurrences.iter().map(|found| self.parse::<T>(found, spelling)).collect();
-            let (Some(found), Some(value)) = (occurrences.pop(), values.into_iter().next_back()) else {
+            let mut values: Vec<_> =
+                occurrences.iter().map(|found| self.parse::<T>(found, spelling)).collect();
+            let (Some(found), Some(value)) = (occurrences.pop(), values.pop()) else {
                 continue;
             };
             // A flag that a release lacks stops it; a variable or a key is passed over in silence.
@@ -77,6 +79,13 @@ impl Reader<'_> {
             match value {
                 None if spelling.lenient => ignored = true,
                 value => {
+                    // A program parses every key that it knows, though a stronger one decides.
+                    let is_key = |spelling: &Spelling| matches!(spelling.source, Source::Key(_));
+                    let matters = |weaker: &&Spelling| {
+                        found.origin.is_added_by_us() || (is_key(spelling) && is_key(weaker))
+                    };
+                    values.extend(spellings.filter(matters).flat_map(|weaker| self.values::<T>(weaker)));
+                    self.check_our_own(&found, values.iter().any(|other| *other != value));
                     return Setting {
                         value: value.and_then(|value| {
                             if value.means_default(spelling) { default } else { Some(value) }
@@ -130,7 +139,7 @@ impl Reader<'_> {
             self.faults.borrow_mut().push(Fault {
                 kind: FaultKind::BadValue {
                     text: is_quotable.then(|| found.text.clone()),
-                    expected: T::expected(spelling.syntax),
+                    expected: T::expected(spelling),
                     ignored: spelling.lenient,
                 },
                 name: found.name.clone(),
@@ -139,6 +148,25 @@ impl Reader<'_> {
             });
         }
         value
+    }
+
+    fn values<T: SettingValue>(&self, spelling: &Spelling) -> Vec<Option<T>> {
+        let found =
+            (self.has(spelling) == Certainty::Yes).then(|| self.find(spelling, None).found()).flatten();
+        found.iter().flatten().map(|found| self.parse(found, spelling)).collect()
+    }
+
+    /// What we added can outlive its reason, as an apply keeps the lists that its manifest does not mention.
+    fn check_our_own(&self, found: &Found, overrules: bool) {
+        let kind = if overrules { FaultKind::Overrules } else { FaultKind::Inherited };
+        if found.origin.is_added_by_us() && (overrules || self.profile.is_fallback()) {
+            self.faults.borrow_mut().push(Fault {
+                kind,
+                name: found.name.clone(),
+                origin: found.origin,
+                certain: false,
+            });
+        }
     }
 
     fn find(&self, spelling: &Spelling, role: Option<Role>) -> Lookup<Vec<Found>> {
@@ -350,7 +378,12 @@ impl Reader<'_> {
 }
 
 fn spelt(spelling: &Spelling, name: &str) -> Spelt {
-    Spelt { name: name.to_owned(), syntax: spelling.syntax, inverted: spelling.inverted }
+    Spelt {
+        name: name.to_owned(),
+        syntax: spelling.syntax,
+        inverted: spelling.inverted,
+        lists: spelling.lists.clone(),
+    }
 }
 
 fn origin(provenance: Provenance, at: Position) -> Origin {

@@ -1,5 +1,7 @@
 //! A setting as it was read: its value, where that came from, and whether we could write another.
 
+use std::borrow::Cow;
+
 use super::{argv::Position, spelling::Syntax};
 use crate::workload::{Action, List, Role};
 
@@ -26,9 +28,13 @@ impl Origin {
         }
     }
 
+    pub fn is_added_by_us(self) -> bool {
+        matches!(self, Self::Ours { replaced: false, .. })
+    }
+
     /// Whether the user ever chose a value.
     pub fn is_chosen(self) -> bool {
-        !matches!(self, Self::Default | Self::Ours { replaced: false, .. })
+        self != Self::Default && !self.is_added_by_us()
     }
 }
 
@@ -55,6 +61,8 @@ pub struct Spelt {
     pub name: String,
     pub syntax: Syntax,
     pub inverted: bool,
+    /// The word that a list must hold, for a switch that is one.
+    pub lists: Option<String>,
 }
 
 /// The list item through which we can write a setting.
@@ -108,7 +116,7 @@ pub enum FaultKind {
     /// `text` is given only where it stands in the setting itself.
     BadValue {
         text: Option<String>,
-        expected: &'static str,
+        expected: Cow<'static, str>,
         ignored: bool,
     },
     StrayBoolean(String),
@@ -116,4 +124,10 @@ pub enum FaultKind {
     Foreign(Option<Role>),
     /// It stands after a word that ends the flags.
     Unread,
+    /// It shares one list item with the words after it.
+    RunTogether,
+    /// We added it, and the user has since written another value in a weaker place.
+    Overrules,
+    /// We added it for a program that the container may no longer run.
+    Inherited,
 }

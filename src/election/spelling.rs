@@ -1,5 +1,7 @@
 //! One way in which a program takes a setting, and how its value is written.
 
+use std::borrow::Cow;
+
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -62,6 +64,7 @@ pub struct Spelling {
     pub lenient: bool,
     pub zero_is_default: bool,
     pub lists: Option<String>,
+    pub most: Option<u32>,
 }
 
 /// One way to write a setting: exactly one of flag, env, key and keyPrefix.
@@ -90,14 +93,17 @@ struct WrittenSpelling {
     zero_is_default: bool,
     /// The value is a comma-separated list, and means true when it holds this word.
     lists: Option<String>,
+    /// The largest count that the program takes. For `buckets` only.
+    most: Option<u32>,
 }
 
 impl TryFrom<WrittenSpelling> for Spelling {
     type Error = &'static str;
 
     fn try_from(written: WrittenSpelling) -> Result<Self, Self::Error> {
-        let WrittenSpelling { since, before, syntax, inverted, lenient, zero_is_default, lists, .. } =
-            written;
+        let WrittenSpelling {
+            since, before, syntax, inverted, lenient, zero_is_default, lists, most, ..
+        } = written;
         let source = match (written.flag, written.env, written.key, written.key_prefix) {
             (Some(flag), None, None, None) if flag.starts_with('-') => Source::Flag(flag),
             (Some(_), None, None, None) => return Err("write a flag with its dashes"),
@@ -113,7 +119,7 @@ impl TryFrom<WrittenSpelling> for Spelling {
         if since.zip(before).is_some_and(|(since, before)| since >= before) {
             return Err("since must be an earlier release than before");
         }
-        Ok(Self { source, since, before, syntax, inverted, lenient, zero_is_default, lists })
+        Ok(Self { source, since, before, syntax, inverted, lenient, zero_is_default, lists, most })
     }
 }
 
@@ -124,7 +130,7 @@ pub trait SettingValue: Sized + Clone + PartialEq {
     fn parse(text: &str, spelling: &Spelling) -> Option<Self>;
 
     /// What [`Self::parse`] takes, for a message.
-    fn expected(syntax: Syntax) -> &'static str;
+    fn expected(spelling: &Spelling) -> Cow<'static, str>;
 
     fn means_default(&self, _spelling: &Spelling) -> bool {
         false
@@ -154,8 +160,8 @@ impl SettingValue for bool {
         Some(value != spelling.inverted)
     }
 
-    fn expected(_: Syntax) -> &'static str {
-        "true or false"
+    fn expected(_: &Spelling) -> Cow<'static, str> {
+        "true or false".into()
     }
 }
 
@@ -171,12 +177,12 @@ impl SettingValue for Duration {
         }
     }
 
-    fn expected(syntax: Syntax) -> &'static str {
-        match syntax {
+    fn expected(spelling: &Spelling) -> Cow<'static, str> {
+        Cow::Borrowed(match spelling.syntax {
             Syntax::Seconds => "a whole number of seconds, such as 60",
             Syntax::Milliseconds => "a whole number of milliseconds, such as 60000",
             _ => "a duration with a unit, such as 60s",
-        }
+        })
     }
 
     fn means_default(&self, spelling: &Spelling) -> bool {
@@ -189,8 +195,8 @@ impl SettingValue for String {
         Some(text.to_owned())
     }
 
-    fn expected(_: Syntax) -> &'static str {
-        "a name"
+    fn expected(_: &Spelling) -> Cow<'static, str> {
+        "a name".into()
     }
 
     fn means_default(&self, _: &Spelling) -> bool {
@@ -199,12 +205,14 @@ impl SettingValue for String {
 }
 
 impl SettingValue for u32 {
-    fn parse(text: &str, _: &Spelling) -> Option<Self> {
-        text.parse().ok().filter(|count| *count > 0)
+    fn parse(text: &str, spelling: &Spelling) -> Option<Self> {
+        text.parse().ok().filter(|count| (1..=spelling.most.unwrap_or(Self::MAX)).contains(count))
     }
 
-    fn expected(_: Syntax) -> &'static str {
-        "a whole number above zero"
+    fn expected(spelling: &Spelling) -> Cow<'static, str> {
+        spelling.most.map_or("a whole number above zero".into(), |most| {
+            format!("a whole number from 1 to {most}").into()
+        })
     }
 }
 

@@ -6,7 +6,7 @@ use crate::{
     facts::Access,
     finding::{Finding, Fix, Severity},
     text::{quoted, shell_word},
-    workload::{Kind, Workload},
+    workload::{Kind, Strategy, Workload},
 };
 
 const RECREATE: &str = r#"{"spec":{"strategy":{"type":"Recreate","rollingUpdate":null}}}"#;
@@ -103,6 +103,22 @@ impl Finding {
     }
 }
 
+/// For a scale-up that must wait until the old pods are gone.
+pub fn finish_rollout(finding: Finding, workload: &Workload) -> Finding {
+    let kubectl = |verb| workload.id().kubectl(verb);
+    if workload.paused {
+        finding.advise_command("resume the rollout, let it finish, then scale", kubectl("rollout resume"))
+    } else if workload.strategy == Strategy::OnDelete {
+        finding.advise(
+            "delete the pods of the earlier template, since OnDelete replaces none by itself, then scale",
+        )
+    } else if workload.strategy.is_partitioned() {
+        finding.advise("set the partition to 0, let the rollout finish, then scale")
+    } else {
+        finding.advise_command("let the rollout finish, then scale", kubectl("rollout status"))
+    }
+}
+
 /// How to get from old pods to new ones with no overlap, and only then to more of them.
 pub fn safe_order(finding: Finding, workload: &Workload) -> Finding {
     let id = workload.id();
@@ -116,7 +132,8 @@ pub fn safe_order(finding: Finding, workload: &Workload) -> Finding {
             "go in steps: 1. roll the new template out at one replica; 2. when that pod has been replaced, scale up",
         ),
     };
-    let advice = "stop every pod with this command, and apply, not paused, when they are gone";
+    let unhindered = if workload.strategy.is_partitioned() { "with no partition" } else { "not paused" };
+    let advice = format!("stop every pod with this command, and apply, {unhindered}, when they are gone");
     finding.advise_command(advice, format!("{} --replicas=0", id.kubectl("scale")))
 }
 

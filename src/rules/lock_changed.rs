@@ -1,5 +1,5 @@
 use super::{
-    advice::safe_order,
+    advice::{finish_rollout, safe_order},
     rule::{Check, Rule},
     subject::{Occasion, Subject},
 };
@@ -37,8 +37,7 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
         .at_setting(controller, change.origin)
         .at_most(if is_certain { Severity::Error } else { Severity::Warning });
     Some(match subject.occasion {
-        Occasion::Scale => finding
-            .advise_command("let the rollout finish, then scale", workload.id().kubectl("rollout status")),
+        Occasion::Scale => finish_rollout(finding, workload),
         _ => safe_order(finding.advise("keep the lock as it was"), workload),
     })
 }

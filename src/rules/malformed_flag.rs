@@ -20,7 +20,8 @@ A value that does not parse, or an election flag of another program or release, 
 `--leader-elect false` turns election on, and under Go's `flag` package it also hides every later flag.
 
 This is a warning where the outcome is not certain: with no profile, in a release newer than the profile, where the
-program ignores what it cannot read, and for a flag after a word that ends the flags.",
+program ignores what it cannot read, and for a flag after a word that ends the flags. So is a setting that hustings added
+earlier, if it now overrules a written one or the container no longer has a profile.",
     check: Check::Workload(check),
 };
 
@@ -50,7 +51,7 @@ fn describe(subject: &Subject<'_>, controller: &Controller, fault: &Fault) -> Fi
             let value = text.as_deref().map_or_else(|| "the value".into(), |text| format!("the value {}", quoted(text)));
             let outcome = if *ignored { "so it is ignored" } else { outcome };
             let place = if fault.origin == Origin::Fetched { ", in its ConfigMap" } else { "" };
-            RULE.finding(format!("{value} of {name} does not parse, {outcome}")).advise(format!("write {expected}{place}"))
+            RULE.finding(format!("{value} of {name} is not valid, {outcome}")).advise(format!("write {expected}{place}"))
         }
         FaultKind::StrayBoolean(word) => RULE
             .finding(format!("a Go program reads `{name} {word}` as {name}=true and a stray word, which can stop it or hide later flags"))
@@ -61,7 +62,16 @@ fn describe(subject: &Subject<'_>, controller: &Controller, fault: &Fault) -> Fi
         FaultKind::Unread => RULE
             .finding(format!("{name} comes after a word that ends the flags, so it has no effect"))
             .advise("move it before that word"),
+        FaultKind::RunTogether => RULE
+            .finding(format!("{name} shares its list item with the words after it, {outcome}"))
+            .advise(format!("give each flag an item of its own, as {name}=VALUE")),
+        FaultKind::Overrules => RULE.finding(format!("{name} overrules another value that is written for the same setting")),
+        FaultKind::Inherited => RULE.finding(format!("{name} was meant for a program that this may no longer be, {outcome}")),
     };
+    if matches!(fault.kind, FaultKind::Foreign(_)) && controller.profile.is_generic() {
+        finding =
+            finding.advise("if your program does have it, give it a profile with `hustings profile draft`");
+    }
     if matches!(fault.origin, Origin::Ours { .. }) {
         finding = finding.advise_removing_ours(subject.workload, &name);
     }

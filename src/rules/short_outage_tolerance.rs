@@ -5,6 +5,7 @@ use super::{
 use crate::{
     election::{Controller, Obstacle, Timings},
     finding::{Finding, Fix, RuleId, Severity},
+    policy::Mode,
     terms::OUTAGE_TOLERANCE,
 };
 
@@ -65,7 +66,10 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
                 edits,
                 report: format!("set {settings}: {}", price(controller, current, raise.timings)),
             };
-            Finding { fix: Some(fix), ..finding.advise(format!("set {settings}")) }
+            let waits = subject.terms.mode == Mode::Enforce
+                && subject.stored.is_some_and(|stored| stored.template == subject.workload.template);
+            let when = if waits { " (hustings will at the next change of the pod template)" } else { "" };
+            Finding { fix: Some(fix), ..finding.advise(format!("set {settings}{when}")) }
         }
     })
 }

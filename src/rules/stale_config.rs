@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use super::{
     rule::{Check, Rule},
     subject::{Occasion, Subject},
@@ -21,9 +23,9 @@ Some programs read their election ConfigMap once, at start. If an edit turns ele
 buckets, a pod that starts later shares no lock with one that started earlier, and both act.
 
 An edit that changes an effective setting gets a warning with the command to restart. So does a running pod that
-started before the last write to an election key, unless its Leases show that it has the present settings. It is an
-error only on a scale-up, and only where the Leases prove the split: they have another number of buckets, or the
-ConfigMap turns election on and no pod holds any.",
+started before the last write by whoever owns an election key, unless its Leases show that it has the present settings:
+the API server does not record which key changed. It is an error only on a scale-up, and only where the Leases prove the
+split: they have another number of buckets, or the ConfigMap turns election on and no pod holds any.",
     check: Check::Controller(check),
 };
 
@@ -75,9 +77,8 @@ fn split(controller: &Controller, running: &Running, has_earlier_pods: bool) -> 
     if !controller.elects() || !controller.lock.uses_leases() || !running.sees_its_leases {
         return None;
     }
-    let mut in_use = running.held().filter_map(|(lease, _)| lease.bucket()).map(|(_, count)| count);
-    if let Some((old, new)) =
-        controller.lock.buckets.value.and_then(|new| Some((in_use.find(|old| *old != new)?, new)))
+    if let Some(new) = controller.lock.buckets.value
+        && let Some(old) = other_bucket_count(running, new)
     {
         return Some(format!(
             "its pods hold Leases for {}, and its ConfigMap now gives {new}",
@@ -87,6 +88,14 @@ fn split(controller: &Controller, running: &Running, has_earlier_pods: bool) -> 
     let is_switched_on_there = controller.switch.origin == Origin::Fetched && has_earlier_pods;
     (is_switched_on_there && running.leases.iter().all(|tied| tied.has_lapsed))
         .then(|| "its ConfigMap turns election on, but its pods started earlier and hold no Lease".into())
+}
+
+fn other_bucket_count(running: &Running, configured: u32) -> Option<u32> {
+    let counts = || running.held().filter_map(|(lease, pod)| Some((lease.bucket()?.1, pod)));
+    // A process has one count. What else bears its pod's name is left from before the container restarted.
+    let current: BTreeSet<_> =
+        counts().filter(|(count, _)| *count == configured).map(|(_, pod)| pod).collect();
+    counts().find(|(_, pod)| !current.contains(pod)).map(|(count, _)| count)
 }
 
 fn has_other_duration(controller: &Controller, running: &Running) -> bool {

@@ -71,7 +71,7 @@ impl<'a> Subject<'a> {
 
     /// Whether an earlier template has pods, or could get them before the new one does.
     pub(super) fn has_old_pods(&self) -> bool {
-        self.stored.is_some_and(|stored| stored.replicas > 0 || self.workload.paused)
+        self.stored.is_some_and(|stored| stored.replicas > 0 || self.workload.holds_rollout_back())
     }
 
     /// The same controller in the stored template, and then in each revision that has pods or would get them.

@@ -1,5 +1,5 @@
 use super::{
-    advice::safe_order,
+    advice::{finish_rollout, safe_order},
     rule::{Check, Rule},
     subject::{Occasion, Subject},
 };
@@ -44,7 +44,7 @@ fn beside_unelected(subject: &Subject<'_>, controller: &Controller) -> Option<Fi
     let finding = if subject.occasion == Occasion::Scale {
         let finding = RULE
             .finding("pods of an earlier template still run without election, and scaling up can add more");
-        finding.advise_command("let the rollout finish, then scale", workload.id().kubectl("rollout status"))
+        finish_rollout(finding, workload)
     } else if waits_for_old_pods {
         RULE.finding(
             "more pods of the old, unelected template may start for a moment before Recreate stops them",

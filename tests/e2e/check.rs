@@ -85,6 +85,7 @@ fn kustomize_takes_the_patches_as_they_are() {
     let shapes = [
         gpu_operator().named("a.b"),
         stranger().named("axb"),
+        stranger().named("a.b").set("/metadata/namespace", json!("other")),
         scheduler().args("--leader-elect-renew-deadline 12s"),
     ];
     let manifests: String = shapes.iter().map(|shape| format!("---\n{}\n", shape.0)).collect();
@@ -94,7 +95,7 @@ fn kustomize_takes_the_patches_as_they_are() {
         ("kustomization.yaml", format!("resources: [all.yaml]\n{patches}").as_bytes()),
     ]);
     let built = run(tool("kubectl").arg("kustomize").arg(files.path()), "").ok().stdout;
-    piped("check -", &built).ok().says("3 workloads: 0 errors, 0 warnings");
+    piped("check -", &built).ok().says("4 workloads: 0 errors, 0 warnings");
     assert_eq!(built.matches("--leader-elect=true").count(), 1);
 }
 

@@ -58,3 +58,14 @@ fn rollout_undo_between_patched_revisions_is_exact() {
     stage.kubectl("rollout undo deployment/subject").ok();
     assert_eq!(stage.get("deployment/subject").template(), first.template());
 }
+
+#[test]
+fn what_is_later_written_in_command_is_not_overruled() {
+    let stage = Stage::guarded();
+    for (name, verb) in [("client", "apply"), ("server", "apply --server-side")] {
+        stage.send(verb, &gpu_operator().named(name).0).warned("unelected-rollout");
+        let written = "--leader-elect --leader-lease-renew-deadline=107s";
+        stage.send(verb, &gpu_operator().named(name).command(&format!("gpu-operator {written}")).0).ok();
+        assert_eq!(stage.get(&format!("deployment/{name}")).args_line(), written);
+    }
+}

@@ -41,6 +41,11 @@ fn election_is_enabled_and_the_old_pod_is_not_restarted() {
     stage.apply(&lease("controller", &identity(&pod), 0)).ok();
     assert_eq!(found(&audit(&stage), "stale-config"), [""; 0]);
     stage.kubectl("scale deployment/subject --replicas=2").silent();
+
+    let switched_off = stage.apply(&config(json!({"enabledComponents": "webhook, controller"})));
+    let warning =
+        switched_off.warned("unelected-replicas").says(r#""controller" as an item of enabledComponents"#);
+    assert!(!warning.stderr.contains("rollout restart"), "that restart would be denied");
 }
 
 #[test]
@@ -63,6 +68,11 @@ fn other_buckets_block_a_scale_up_and_an_unrelated_edit_does_not() {
     scale_up().warned("stale-config");
     stage.apply(&config(json!({"buckets": "3"}))).warned("stale-config");
     scale_up().denied("stale-config");
+
+    // The container restarts in place, and its old Lease has yet to run out.
+    stage.mark_running(&pod, -1);
+    stage.apply(&held_for_a_minute("controller.routes.00-of-03", &pod)).ok();
+    scale_up().silent();
 }
 
 #[test]
@@ -71,6 +81,10 @@ fn invalid_settings_are_denied_with_or_without_a_reader() {
     for _ in 0..2 {
         stage.apply(&config(json!({"renew-deadline": "90s"}))).denied("invalid-timing");
         stage.apply(&config(json!({"leaseDuration": "10s"}))).denied("invalid-timing");
+        stage.apply(&config(json!({"buckets": "11"}))).denied("malformed-flag").says("from 1 to 10");
+        stage
+            .apply(&config(json!({"leaseDuration": "junk", "lease-duration": "60s"})))
+            .denied("malformed-flag");
         assert!(
             !stage
                 .apply(&config(json!({"retry-period": "hunter2"})))

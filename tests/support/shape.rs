@@ -131,9 +131,16 @@ impl Shape {
         &self.0["spec"]["template"]
     }
 
-    /// The first container's `args`, as one line.
+    /// The words after the first container's program, as one line.
     pub fn args_line(&self) -> String {
-        let args = self.0.pointer(&format!("{CONTAINER}/args")).and_then(Value::as_array);
-        args.into_iter().flatten().map(|arg| arg.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+        let list = |key| {
+            self.0.pointer(&format!("{CONTAINER}/{key}")).and_then(Value::as_array).into_iter().flatten()
+        };
+        list("command")
+            .skip(1)
+            .chain(list("args"))
+            .map(|word| word.as_str().unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 }

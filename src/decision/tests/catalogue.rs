@@ -17,7 +17,10 @@ fn read(shape: &Shape) -> Controller {
 
 fn writing(shape: Shape, spelling: &Spelling, value: &str) -> Option<Shape> {
     match &spelling.source {
-        Source::Flag(flag) => Some(shape.clone().args(&format!("{} {flag}={value}", shape.args_line()))),
+        Source::Flag(flag) => {
+            let args = shape.clone().command("").args_line();
+            Some(shape.args(&format!("{args} {flag}={value}")))
+        }
         Source::Env(name) => Some(shape.env(name, json!(value))),
         Source::Key(_) | Source::KeyPrefix(_) => None,
     }

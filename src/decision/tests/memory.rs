@@ -72,3 +72,33 @@ fn an_item_of_the_users_that_equals_ours_hides_no_missing_edit() {
     let stored = create(&manifest).object;
     assert_eq!(update(&stored, &manifest.replicas(3)).object.template(), stored.template());
 }
+
+#[test]
+fn the_manifest_of_a_patched_revision_is_a_rollback() {
+    let manifest = |lock| scheduler().args(&format!("--leader-elect-resource-name={lock}"));
+    let [earlier, stored] = ["old", "new"].map(|lock| create(&manifest(lock)).object);
+    assert!(update(&stored, &manifest("old")).denial.is_some());
+    let world = World::default().with_revision(&earlier, Standing::Retired);
+    let outcome = expect(
+        Attempt::new(&world).over(&stored).apply(&manifest("old")),
+        &format!("{RAISED}, warning lock-changed"),
+    );
+    assert_eq!(outcome.object.template(), earlier.template());
+}
+
+#[test]
+fn a_flag_of_ours_that_outlives_its_reason_is_pointed_out() {
+    let stored = create(&Shape::running("otel/opentelemetry-operator:0.158.0")).object;
+    let written = |value| update(&stored, &stored.clone().env("ENABLE_LEADER_ELECTION", json!(value)));
+    expect(written("true"), "");
+    expect(written("false"), "warning malformed-flag").says("overrules").says("hustings added");
+    expect(update(&stored, &stored.clone().image("example.com/fork:1")), "warning malformed-flag")
+        .says("may no longer be");
+}
+
+#[test]
+fn a_raise_that_must_wait_for_a_new_template_says_so() {
+    let stored = gpu_operator().args("--leader-elect").replicas(2);
+    expect(update(&stored, &stored.clone().annotate("hustings.dev/outage-tolerance", "60s")), SHORT)
+        .says("at the next change of the pod template");
+}

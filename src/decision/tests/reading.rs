@@ -111,7 +111,7 @@ fn a_flag_goes_to_the_program_and_not_to_its_wrapper() {
     expect(create(&home_made().command("/await -- /manager --leader-elect")), "");
     expect(create(&home_made().args("/operator --leader-elect")), "");
     create(&home_made().args("/operator --v=2")).has_args("/operator --v=2 --leader-elect=true");
-    create(&home_made().command("/await --").args("/operator")).has_args("/operator --leader-elect=true");
+    create(&home_made().command("/await --").args("/operator")).has_args("-- /operator --leader-elect=true");
 }
 
 #[test]
@@ -150,4 +150,30 @@ fn a_swallowed_flag_is_not_quoted() {
         MALFORMED,
     );
     assert!(!outcome.said().contains("hunter2"));
+}
+
+#[test]
+fn a_flag_and_its_value_in_one_item_are_one_unknown_flag() {
+    let with_item = |shape: Shape| create(&shape.container("args", json!(["--leader-elect hunter2"])));
+    let outcome = expect(with_item(scheduler()), &format!("{MALFORMED}, {SHORT}"));
+    assert!(!outcome.said().contains("hunter2"));
+    expect(with_item(stranger()), "warning malformed-flag");
+    expect(create(&stranger().container("args", json!(["--note leader of the pack"]))), "");
+}
+
+#[test]
+fn another_program_under_a_known_name_is_left_alone() {
+    expect(create(&Shape::running("victoriametrics/operator:config-reloader-v0.60.0").replicas(2)), "");
+    let debugged =
+        stranger().command("sleep").args("infinity").annotate("hustings.dev/profile", "kubebuilder");
+    expect(create(&debugged), "").has_args("infinity");
+}
+
+#[test]
+fn an_unnamed_version_does_not_overrule_a_sidecars_tag() {
+    let mut shape = stranger().annotate("hustings.dev/version", "5.0.0");
+    let sidecar =
+        json!({"name": "p", "image": "sig-storage/csi-provisioner:v2.1.0", "args": ["--leader-election"]});
+    shape.0["spec"]["template"]["spec"]["containers"].as_array_mut().unwrap().push(sidecar);
+    expect(create(&shape), "");
 }

@@ -16,11 +16,17 @@ fn on() -> Shape {
     stranger().args("--leader-elect=true")
 }
 
+fn partitioned(shape: Shape) -> Shape {
+    shape.stateful().set("/spec/updateStrategy/rollingUpdate/partition", json!(2))
+}
+
 #[test]
 fn turning_election_on() {
     let rows = [
         (off().replicas(0), on().replicas(3), ""),
         (off().replicas(0), on().replicas(3).paused(), UNSAFE),
+        (off().stateful().replicas(0), on().stateful().replicas(3), ""),
+        (off().stateful().replicas(0), partitioned(on().replicas(3)), UNSAFE),
         (off(), on().recreate(), ""),
         (off(), on().recreate().replicas(3), LAST_OVERLAP),
         (off().recreate(), on().recreate().replicas(3).paused(), UNSAFE),
@@ -119,4 +125,18 @@ fn a_lock_is_not_said_to_change_on_an_assumption() {
         Shape::running("eks/aws-load-balancer-controller@sha256:00").annotate("hustings.dev/version", version)
     };
     expect(update(&at("2.4.0"), &at("2.8.1")), "");
+}
+
+#[test]
+fn a_scale_up_that_must_wait_is_told_how_this_rollout_ends() {
+    let world = World::default().with_revision(&off(), Standing::Live);
+    let on_delete = on().stateful().set("/spec/updateStrategy/type", json!("OnDelete"));
+    for (stored, advice) in [
+        (on(), "kubectl rollout status"),
+        (on().paused(), "kubectl rollout resume"),
+        (on_delete, "delete the pods"),
+        (partitioned(on()), "set the partition to 0"),
+    ] {
+        expect(Attempt::new(&world).over(&stored).scale(3), UNSAFE).says(advice);
+    }
 }
