@@ -80,7 +80,6 @@ impl<'a> Identifier<'a> {
             meant.is_some_and(|meant| meant.name == container.name)
                 || matches!(&hints.profile, Some(PerContainer::Named(profiles)) if named(profiles, container).is_some())
                 || catalogue.for_image(Image::parse(&container.image)).next().is_some()
-                || may_mention_election(container)
         };
         let has_several_programs =
             hints.version.is_some() && pod.containers().filter(|(_, c)| is_known(c)).count() > 1;
@@ -104,12 +103,16 @@ impl<'a> Identifier<'a> {
         let profile =
             if self.hints.yield_to_image { recognised.or(annotated) } else { annotated.or(recognised) }?;
 
+        // The version may be that of the program that the sidecar serves.
+        let is_ambiguous = annotated.is_none()
+            && profile.r#match.sidecar
+            && self.workload.template.pod().containers().count() > 1;
+        let tagged = image.version();
         let (annotated, yields) = match &self.hints.version {
-            Some(PerContainer::Unnamed(version)) => {
-                let is_beside_another =
-                    profile.r#match.sidecar && self.workload.template.pod().containers().count() > 1;
-                (Some(*version), self.has_several_programs || is_beside_another)
+            Some(PerContainer::Unnamed(version)) if is_ambiguous => {
+                (Some(tagged.map_or(*version, |tagged| tagged.or(*version))), self.has_several_programs)
             }
+            Some(PerContainer::Unnamed(version)) => (Some(*version), self.has_several_programs),
             Some(PerContainer::Named(versions)) => (named(versions, container).copied(), false),
             None => (None, false),
         };
@@ -118,7 +121,6 @@ impl<'a> Identifier<'a> {
             let own = labels.filter(|_| !profile.r#match.sidecar);
             own.filter_map(|label| self.label(label)).find_map(Version::parse)
         };
-        let tagged = image.version();
         let version =
             if yields || self.hints.yield_to_image { tagged.or(annotated) } else { annotated.or(tagged) };
         Some(Program {

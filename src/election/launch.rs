@@ -6,8 +6,8 @@ use super::argv::{Form, Position, Word};
 use crate::workload::{Container, List};
 
 /// Programs that take options of their own, then run the rest of their command line.
-const LAUNCHERS: [&str; 7] =
-    ["tini", "tini-static", "dumb-init", "catatonit", "env", "go-runner", "kube-log-runner"];
+const LAUNCHERS: [&str; 8] =
+    ["busybox", "tini", "tini-static", "dumb-init", "catatonit", "env", "go-runner", "kube-log-runner"];
 const SHELLS: [&str; 5] = ["sh", "bash", "ash", "dash", "zsh"];
 /// What people put in a program's place to debug its pod.
 const IDLERS: [&str; 4] = ["sleep", "tail", "cat", "pause"];
@@ -45,7 +45,9 @@ impl<'a> Launch<'a> {
         }
         // An assignment before the program changes its environment.
         let assigns = launch.names_program && launch.words.first().is_none_or(|word| word.text.contains('='));
-        (!assigns && !launch.starts_with_any(&IDLERS)).then_some(launch)
+        let idles =
+            launch.starts_with_any(&IDLERS) && !launch.words.iter().any(|word| word.text.starts_with("--"));
+        (!assigns && !idles).then_some(launch)
     }
 
     pub fn starts_with_any(&self, programs: &[impl AsRef<str>]) -> bool {
@@ -59,6 +61,11 @@ impl<'a> Launch<'a> {
         let is_program = |word: &Word<'_>| commands.iter().any(|command| command == base_name(&word.text));
         if self.starts_with_any(commands) {
             return 1;
+        }
+        if self.names_program
+            && self.words.get(1).is_some_and(|word| is_program(word) && !word.text.starts_with('-'))
+        {
+            return 2;
         }
         // A flag's value may end in the program's name too.
         let wrapped = self.words.array_windows().position(|[before, word]| {

@@ -107,7 +107,7 @@ fn read_container(
         lease,
         renew,
         retry,
-        lock: lock(&reader),
+        lock: lock(&reader, catalogue),
         releases_lease: reader.read(&profile.release, None).value,
         start_up_config: profile.config.iter().find_map(|config| reader.fetched_config_map(config).found()),
         faults: reader.faults.take().into_iter().chain(flag_faults(&reader, catalogue)).collect(),
@@ -197,7 +197,7 @@ fn timings(reader: &Reader<'_>) -> [Setting<Duration>; 3] {
     settings.map(|(.., setting)| setting)
 }
 
-fn lock(reader: &Reader<'_>) -> Lock {
+fn lock(reader: &Reader<'_>, catalogue: &Catalogue) -> Lock {
     let profile = reader.profile;
     let with_default = |knob: &Knob<String>, default: &str| {
         if knob.default.is_some() {
@@ -215,10 +215,16 @@ fn lock(reader: &Reader<'_>) -> Lock {
         .take_if(|_| profile.leaseless_with.iter().any(|spelling| reader.text(spelling) != Lookup::Absent));
     Lock {
         name: reader.read(&profile.lock_name, None),
-        namespace: if profile.is_fallback() {
-            reader.read(&profile.lock_namespace, None)
-        } else {
-            with_default(&profile.lock_namespace, reader.workload.namespace())
+        namespace: match profile.is_generic().then(|| reader.read(&catalogue.fallback().lock_namespace, None))
+        {
+            Some(common) if profile.is_fallback() => common,
+            // Home-made operators often give the scaffold a flag for it.
+            Some(common)
+                if profile.lock_namespace.spellings.is_empty() && common.origin != Origin::Default =>
+            {
+                common
+            }
+            _ => with_default(&profile.lock_namespace, reader.workload.namespace()),
         },
         kind,
         buckets: reader.read(&profile.buckets, None),

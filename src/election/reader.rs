@@ -9,7 +9,7 @@ use super::{
     env::{Environment, Provenance, Text},
     mount::mounted_file,
     profile::{Config, Knob, Profile},
-    setting::{Fault, FaultKind, Handle, Obstacle, Origin, Setting, Spelt},
+    setting::{Fault, FaultKind, Handle, Obstacle, Origin, Setting, Spelt, is_one_value},
     spelling::{SettingValue, Source, Spelling},
     version::{Certainty, Version},
 };
@@ -132,9 +132,7 @@ impl Reader<'_> {
 
     fn parse<T: SettingValue>(&self, found: &Found, spelling: &Spelling) -> Option<T> {
         let value = T::parse(&found.text, spelling);
-        // A flag that lacks its value swallows the next, which is no election setting.
-        let is_quotable =
-            matches!(found.handle, Ok(_) | Err(Obstacle::Script)) && !found.text.starts_with('-');
+        let is_quotable = matches!(found.handle, Ok(_) | Err(Obstacle::Script)) && is_one_value(&found.text);
         if value.is_none() {
             self.faults.borrow_mut().push(Fault {
                 kind: FaultKind::BadValue {

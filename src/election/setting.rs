@@ -49,11 +49,16 @@ pub struct Setting<T> {
 }
 
 impl<T: ToString> Setting<T> {
-    /// The value, unless it is a ConfigMap's text, or the next flag swallowed by one that lacks its value.
+    /// The value, unless it is a ConfigMap's text or may hold another argument.
     pub fn quotable(&self) -> Option<String> {
         let text = self.value.as_ref().filter(|_| self.origin != Origin::Fetched)?.to_string();
-        (!text.starts_with('-')).then_some(text)
+        is_one_value(&text).then_some(text)
     }
+}
+
+/// A flag that lacks its value swallows the next, and one list item may hold a whole command line.
+pub fn is_one_value(text: &str) -> bool {
+    !text.starts_with('-') && !text.trim().contains(char::is_whitespace)
 }
 
 #[derive(Clone, Debug)]

@@ -91,6 +91,12 @@ impl Version {
         Some(Self { oldest: Release(oldest), newest: Release(newest), pre_release })
     }
 
+    /// Either of the two, or any release between them.
+    pub fn or(self, other: Self) -> Self {
+        let (oldest, newest) = (self.oldest.min(other.oldest), self.newest.max(other.newest));
+        Self { oldest, newest, pre_release: self.pre_release || other.pre_release }
+    }
+
     /// Whether it is `since` or later, and earlier than `before`.
     pub fn within(self, since: Option<Release>, before: Option<Release>) -> Certainty {
         let has_reached = |release: Release| {

@@ -122,17 +122,20 @@ pub fn finish_rollout(finding: Finding, workload: &Workload) -> Finding {
 /// How to get from old pods to new ones with no overlap, and only then to more of them.
 pub fn safe_order(finding: Finding, workload: &Workload) -> Finding {
     let id = workload.id();
+    let unhindered = match workload.kind {
+        Kind::Deployment => "not paused",
+        Kind::StatefulSet => "with no partition",
+    };
     let finding = match workload.kind {
         Kind::Deployment => finding.advise_command(
             "go in steps: 1. switch to Recreate, not paused, with this command; 2. roll the new template out with \
              no more replicas than now; 3. when `kubectl rollout status` is done, scale up or go back to RollingUpdate",
             recreate_command(workload),
         ),
-        Kind::StatefulSet => finding.advise(
-            "go in steps: 1. roll the new template out at one replica; 2. when that pod has been replaced, scale up",
-        ),
+        Kind::StatefulSet => finding.advise(format!(
+            "go in steps: 1. roll the new template out at one replica, {unhindered}; 2. when that pod has been replaced, scale up",
+        )),
     };
-    let unhindered = if workload.strategy.is_partitioned() { "with no partition" } else { "not paused" };
     let advice = format!("stop every pod with this command, and apply, {unhindered}, when they are gone");
     finding.advise_command(advice, format!("{} --replicas=0", id.kubectl("scale")))
 }

@@ -65,14 +65,24 @@ fn describe(subject: &Subject<'_>, controller: &Controller, fault: &Fault) -> Fi
         FaultKind::RunTogether => RULE
             .finding(format!("{name} shares its list item with the words after it, {outcome}"))
             .advise(format!("give each flag an item of its own, as {name}=VALUE")),
-        FaultKind::Overrules => RULE.finding(format!("{name} overrules another value that is written for the same setting")),
-        FaultKind::Inherited => RULE.finding(format!("{name} was meant for a program that this may no longer be, {outcome}")),
+        // Taken out on its own, either would only be put back.
+        FaultKind::Overrules => RULE
+            .finding(format!("hustings added {name} earlier, and it overrules another value that is now written"))
+            .advise_command("write the value that you want in its place", subject.workload.id().kubectl("edit")),
+        FaultKind::Inherited => RULE
+            .finding(format!("hustings added {name} for a program that this may no longer be, {outcome}"))
+            .advise_command(
+                "if it lacks that, take it out together with some other change to the pod template",
+                subject.workload.id().kubectl("edit"),
+            ),
     };
     if matches!(fault.kind, FaultKind::Foreign(_)) && controller.profile.is_generic() {
         finding =
             finding.advise("if your program does have it, give it a profile with `hustings profile draft`");
     }
-    if matches!(fault.origin, Origin::Ours { .. }) {
+    if matches!(fault.origin, Origin::Ours { .. })
+        && !matches!(fault.kind, FaultKind::Overrules | FaultKind::Inherited)
+    {
         finding = finding.advise_removing_ours(subject.workload, &name);
     }
     finding.at_setting(controller, fault.origin).at_most(if fault.certain {

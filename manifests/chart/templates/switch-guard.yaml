@@ -51,8 +51,8 @@ spec:
       reason: Forbidden
       messageExpression: >-
         'this update drops ' + variables.dropped[0].name + ', with which hustings turned election on in container ' +
-        variables.dropped[0].container + ', so several pods could act at once. Write that setting in your manifest, ' +
-        'or apply again when hustings is running, or annotate the workload with hustings.dev/mode=warn'
+        variables.dropped[0].container + ', so several pods could act at once. hustings did not put it back: it is down, ' +
+        'or no longer knows the program. Write that setting in your manifest, or annotate the workload with hustings.dev/mode=warn'
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

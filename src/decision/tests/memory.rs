@@ -91,9 +91,13 @@ fn a_flag_of_ours_that_outlives_its_reason_is_pointed_out() {
     let stored = create(&Shape::running("otel/opentelemetry-operator:0.158.0")).object;
     let written = |value| update(&stored, &stored.clone().env("ENABLE_LEADER_ELECTION", json!(value)));
     expect(written("true"), "");
-    expect(written("false"), "warning malformed-flag").says("overrules").says("hustings added");
-    expect(update(&stored, &stored.clone().image("example.com/fork:1")), "warning malformed-flag")
-        .says("may no longer be");
+    let overruled = expect(written("false"), "warning malformed-flag").says("in its place").object;
+    let off = "--enable-leader-election=false";
+    expect(update(&overruled, &overruled.clone().args(off).recreate()), "").has_args(off);
+
+    let moved = update(&stored, &stored.clone().image("example.com/fork:1").recreate());
+    let inherited = expect(moved, "warning malformed-flag").says("some other change").object;
+    expect(update(&inherited, &inherited.clone().args("").env("OTHER", json!("change"))), "").has_args("");
 }
 
 #[test]

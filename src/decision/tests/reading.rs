@@ -110,6 +110,9 @@ fn a_flag_goes_to_the_program_and_not_to_its_wrapper() {
     let home_made = || stranger().annotate("hustings.dev/profile", "kubebuilder");
     expect(create(&home_made().command("/await -- /manager --leader-elect")), "");
     expect(create(&home_made().args("/operator --leader-elect")), "");
+    create(&home_made().command("/vault/env manager")).has_args("manager --leader-elect=true");
+    expect(create(&home_made().command("/busybox sleep 3600")), "");
+    expect(create(&stranger().args("tail --leader-elect=false")), OFF_ROLLING);
     create(&home_made().args("/operator --v=2")).has_args("/operator --v=2 --leader-elect=true");
     create(&home_made().command("/await --").args("/operator")).has_args("-- /operator --leader-elect=true");
 }
@@ -154,10 +157,16 @@ fn a_swallowed_flag_is_not_quoted() {
 
 #[test]
 fn a_flag_and_its_value_in_one_item_are_one_unknown_flag() {
-    let with_item = |shape: Shape| create(&shape.container("args", json!(["--leader-elect hunter2"])));
-    let outcome = expect(with_item(scheduler()), &format!("{MALFORMED}, {SHORT}"));
-    assert!(!outcome.said().contains("hunter2"));
-    expect(with_item(stranger()), "warning malformed-flag");
+    for item in ["--leader-elect hunter2", "--leader-elect=true --password=hunter2"] {
+        let with_item = |shape: Shape| create(&shape.container("args", json!([item])));
+        let outcome = with_item(scheduler());
+        assert!(
+            outcome.brief().starts_with(MALFORMED) && !outcome.said().contains("hunter2"),
+            "{}",
+            outcome.said()
+        );
+        expect(with_item(stranger()), "warning malformed-flag");
+    }
     expect(create(&stranger().container("args", json!(["--note leader of the pack"]))), "");
 }
 
@@ -170,10 +179,23 @@ fn another_program_under_a_known_name_is_left_alone() {
 }
 
 #[test]
-fn an_unnamed_version_does_not_overrule_a_sidecars_tag() {
-    let mut shape = stranger().annotate("hustings.dev/version", "5.0.0");
-    let sidecar =
-        json!({"name": "p", "image": "sig-storage/csi-provisioner:v2.1.0", "args": ["--leader-election"]});
-    shape.0["spec"]["template"]["spec"]["containers"].as_array_mut().unwrap().push(sidecar);
-    expect(create(&shape), "");
+fn a_version_that_may_not_be_the_sidecars_adds_only_what_both_releases_have() {
+    for (tag, annotated, brief) in
+        [("v2.1.0", "5.0.0", SHORT), ("latest", "2.1.0", SHORT), ("v4.0.0", "5.0.0", RAISED)]
+    {
+        let mut shape = stranger().annotate("hustings.dev/version", annotated);
+        let image = format!("sig-storage/csi-provisioner:{tag}");
+        let sidecar = json!({"name": "p", "image": image, "args": ["--leader-election"]});
+        shape.0["spec"]["template"]["spec"]["containers"].as_array_mut().unwrap().push(sidecar);
+        expect(create(&shape), brief);
+    }
+}
+
+#[test]
+fn a_home_made_operators_own_flag_for_the_locks_namespace_is_read() {
+    let namespace_with = |args| {
+        let shape = stranger().annotate("hustings.dev/profile", "kubebuilder").args(args);
+        JUDGE.controllers(&shape.workload(), &World::default()).remove(0).lock.namespace.value.unwrap()
+    };
+    assert_eq!(["--leader-elect", "--leader-election-namespace=other"].map(namespace_with), ["ns", "other"]);
 }
