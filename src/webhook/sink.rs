@@ -4,7 +4,7 @@ use std::{
     io::{self, Write},
     sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError},
     thread::{self, Thread},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use prometheus_client::metrics::counter::Counter;
@@ -12,10 +12,8 @@ use prometheus_client::metrics::counter::Counter;
 /// Some thousands of decisions. Lines past it are dropped, and counted.
 const LARGEST_BACKLOG: usize = 2 << 20;
 
-/// Lines gather for this long and go out in one write.
+/// Lines gather for this long and go out in one write, by when the review that woke the thread has been answered.
 const PAUSE: Duration = Duration::from_millis(20);
-/// After a line the thread goes on looking for this long. Waking it costs a review more than being judged does.
-const WAKEFUL: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub struct Sink {
@@ -71,20 +69,15 @@ impl Shared {
     }
 
     fn write_out(&self, mut output: impl Write) {
-        let (mut batch, mut last_line) = (Vec::new(), Instant::now());
+        let mut batch = Vec::new();
         loop {
-            if last_line.elapsed() > WAKEFUL {
-                thread::park();
-            }
+            thread::park();
             thread::sleep(PAUSE);
             std::mem::swap(&mut self.lock().backlog, &mut batch);
-            if !batch.is_empty() {
-                if output.write_all(&batch).and_then(|()| output.flush()).is_err() {
-                    self.dropped.inc_by(batch.iter().filter(|byte| **byte == b'\n').count() as u64);
-                }
-                batch.clear();
-                last_line = Instant::now();
+            if output.write_all(&batch).and_then(|()| output.flush()).is_err() {
+                self.dropped.inc_by(batch.iter().filter(|byte| **byte == b'\n').count() as u64);
             }
+            batch.clear();
             let mut state = self.lock();
             state.is_behind = !state.backlog.is_empty();
             self.caught_up.notify_all();
@@ -111,13 +104,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_after_a_long_quiet_is_written_too() {
+    fn each_line_is_written_by_the_time_it_is_waited_for() {
         let file = tempfile::NamedTempFile::new().unwrap();
         let sink = Sink::new(file.reopen().unwrap(), Counter::default()).unwrap();
-        assert!(sink.send(b"first\n"));
-        thread::sleep(WAKEFUL + 10 * PAUSE);
-        assert!(sink.send(b"second\n"));
-        sink.finish();
-        assert_eq!(fs::read_to_string(&file).unwrap(), "first\nsecond\n");
+        for (line, so_far) in [("first\n", "first\n"), ("second\n", "first\nsecond\n")] {
+            assert!(sink.send(line.as_bytes()));
+            sink.finish();
+            assert_eq!(fs::read_to_string(&file).unwrap(), so_far);
+        }
     }
 }
