@@ -103,16 +103,20 @@ impl<'a> Identifier<'a> {
         let profile =
             if self.hints.yield_to_image { recognised.or(annotated) } else { annotated.or(recognised) }?;
 
-        // The version may be that of the program that the sidecar serves.
-        let is_ambiguous = annotated.is_none()
-            && profile.r#match.sidecar
-            && self.workload.template.pod().containers().count() > 1;
-        let tagged = image.version();
+        let version = self.version(container, profile, annotated.is_some()).unwrap_or(Version::UNKNOWN);
+        Some(Program { profile: profile.clone(), version })
+    }
+
+    fn version(&self, container: &Container, profile: &Profile, is_named: bool) -> Option<Version> {
+        let tagged = Image::parse(&container.image).version();
+        // An unnamed version may be that of the program that a sidecar serves.
+        let is_ambiguous =
+            !is_named && profile.r#match.sidecar && self.workload.template.pod().containers().count() > 1;
         let (annotated, yields) = match &self.hints.version {
-            Some(PerContainer::Unnamed(version)) if is_ambiguous => {
-                (Some(tagged.map_or(*version, |tagged| tagged.or(*version))), self.has_several_programs)
+            Some(PerContainer::Unnamed(version)) => {
+                let rival = tagged.filter(|_| is_ambiguous).unwrap_or(*version);
+                (Some(version.spanning(rival)), self.has_several_programs)
             }
-            Some(PerContainer::Unnamed(version)) => (Some(*version), self.has_several_programs),
             Some(PerContainer::Named(versions)) => (named(versions, container).copied(), false),
             None => (None, false),
         };
@@ -121,12 +125,9 @@ impl<'a> Identifier<'a> {
             let own = labels.filter(|_| !profile.r#match.sidecar);
             own.filter_map(|label| self.label(label)).find_map(Version::parse)
         };
-        let version =
+        let written =
             if yields || self.hints.yield_to_image { tagged.or(annotated) } else { annotated.or(tagged) };
-        Some(Program {
-            profile: profile.clone(),
-            version: version.or_else(labelled).unwrap_or(Version::UNKNOWN),
-        })
+        written.or_else(labelled)
     }
 
     fn label(&self, key: &str) -> Option<&'a str> {

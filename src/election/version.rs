@@ -92,7 +92,7 @@ impl Version {
     }
 
     /// Either of the two, or any release between them.
-    pub fn or(self, other: Self) -> Self {
+    pub fn spanning(self, other: Self) -> Self {
         let (oldest, newest) = (self.oldest.min(other.oldest), self.newest.max(other.newest));
         Self { oldest, newest, pre_release: self.pre_release || other.pre_release }
     }
