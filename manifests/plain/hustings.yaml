@@ -72,7 +72,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: hustings
-          image: "localhost/hustings:0.1.0"
+          image: "localhost/hustings:0.2.0"
           imagePullPolicy: IfNotPresent
           args:
             - serve

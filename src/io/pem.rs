@@ -14,12 +14,9 @@ use rustls::{
 
 use crate::io::input;
 
-#[allow(
-    deprecated,
-    reason = "ring has no post-quantum key exchange, but builds with no more than a C compiler"
-)]
+/// It prefers the post-quantum key exchange that API servers offer since Kubernetes 1.33.
 pub fn provider() -> Arc<CryptoProvider> {
-    Arc::new(rustls::crypto::ring::default_provider())
+    Arc::new(rustls::crypto::aws_lc_rs::default_provider())
 }
 
 /// In seconds since 1970.

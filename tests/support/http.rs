@@ -45,9 +45,8 @@ fn connect(address: &str) -> io::Result<TcpStream> {
     Ok(stream)
 }
 
-#[allow(deprecated, reason = "the provider that the server uses")]
 pub fn provider() -> Arc<CryptoProvider> {
-    Arc::new(rustls::crypto::ring::default_provider())
+    Arc::new(rustls::crypto::aws_lc_rs::default_provider())
 }
 
 pub fn tls_config(authorities: &str, identity: Option<(&str, &str)>) -> Arc<ClientConfig> {
