@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::{
-    commands::{audit, check, explain, learn, profile, rollout},
+    commands::{audit, check, explain, installation::Config, learn, profile, rollout},
     engine::{decision::Judge, policy::Policy},
     io::{
         input,
@@ -70,12 +70,18 @@ enum Command {
 
 #[derive(Args)]
 struct PolicyFile {
-    /// The policy file
+    /// The policy file, or the chart's values file
     #[arg(long, value_name = "FILE", global = true, help_heading = "Options")]
     config: Option<PathBuf>,
 }
 
 impl PolicyFile {
+    /// `None` without `--config`, where a command may use the installed policy.
+    #[allow(dead_code, reason = "no command asks the cluster for its policy yet")]
+    fn given(&self) -> Result<Option<Config>> {
+        self.config.as_deref().map(Config::read).transpose()
+    }
+
     fn judge(&self) -> Result<Judge> {
         let policy = self.config.as_deref().map_or_else(|| Ok(Policy::default()), input::read_policy)?;
         Ok(Judge::new(policy)?)

@@ -23,6 +23,8 @@ pub struct Resource {
 impl Resource {
     pub const CONFIG_MAPS: Self = Self::new("v1", "configmaps");
     pub const PODS: Self = Self::new("v1", "pods");
+    pub const NAMESPACES: Self = Self::new("v1", "namespaces");
+    pub const SERVICES: Self = Self::new("v1", "services");
     pub const SERVICE_ACCOUNTS: Self = Self::new("v1", "serviceaccounts");
     pub const REPLICA_SETS: Self = Self::new("apps/v1", "replicasets");
     pub const CONTROLLER_REVISIONS: Self = Self::new("apps/v1", "controllerrevisions");

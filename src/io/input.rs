@@ -5,7 +5,10 @@ use std::{borrow::Cow, fs::File, io::Read, path::Path};
 use anyhow::{Context, Result, anyhow, bail};
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::engine::{policy::Policy, text::printable};
+use crate::engine::{
+    policy::{ConfigFile, Policy},
+    text::printable,
+};
 
 /// Far above a large chart with all its CRDs.
 pub const LARGEST_FILE: u64 = 256 << 20;
@@ -76,11 +79,16 @@ pub fn decode(bytes: Vec<u8>) -> Result<String> {
     Encoding::decode(bytes).map(|(text, _)| text).map_err(|error| anyhow!("line {}: {error}", error.line))
 }
 
-pub fn read_policy(path: &Path) -> Result<Policy> {
-    let policy = read_file(path)
+/// A policy file, or the chart's values.
+pub fn read_config(path: &Path) -> Result<ConfigFile> {
+    let config = read_file(path)
         .and_then(decode)
-        .and_then(|text| Policy::parse(&text).map_err(|cause| anyhow!(cause)));
-    policy.with_context(|| format!("policy file {}", printable(&path.to_string_lossy())))
+        .and_then(|text| ConfigFile::parse(&text).map_err(|cause| anyhow!(cause)));
+    config.with_context(|| format!("policy file {}", printable(&path.to_string_lossy())))
+}
+
+pub fn read_policy(path: &Path) -> Result<Policy> {
+    read_config(path).map(|config| config.policy)
 }
 
 #[cfg(test)]

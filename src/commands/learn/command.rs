@@ -71,6 +71,10 @@ pub struct Options {
 pub async fn run(options: Options, config: Option<&Path>) -> Result<Status> {
     ensure!(options.timeout.whole_secs() > 0, "--timeout must be at least 1s");
     let existing = options.write.as_deref().filter(|path| path.exists());
+    if let Some(path) = existing {
+        let is_values = input::read_config(path).is_ok_and(|file| file.namespaces.is_some());
+        ensure!(!is_values, "--write takes a policy file, not the chart's values; give those with --config");
+    }
     let policy = config.or(existing).map_or_else(|| Ok(Policy::default()), input::read_policy)?;
     let judge = Judge::new(policy.clone())?;
     let cluster = options.connection.open().await?;

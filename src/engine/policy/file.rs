@@ -227,30 +227,33 @@ fn valid_profiles<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<OwnProfile>,
 impl Policy {
     /// The error names the line.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let documents: Vec<Spanned<Self>> = read_documents(text)?;
-        if let Some(second) = documents.get(1) {
-            let line = second.referenced.line();
-            return Err(format!("a second document starts at line {line}; remove the `---` before it"));
-        }
-        let mut policy = documents.into_iter().next().map(|document| document.value).unwrap_or_default();
-        // A typed profile no longer tells a key that is left out from one that is written with its default.
-        let written =
-            read_documents::<ProfileKeys>(text)?.into_iter().flat_map(|keys| keys.profiles).flatten();
-        for (own, keys) in policy.profiles.iter_mut().zip(written) {
+        Ok(only_document::<Self>(text)?.with_profile_keys(only_document(text)?))
+    }
+
+    /// A typed profile no longer tells a key that is left out from one that is written with its default.
+    pub(super) fn with_profile_keys(mut self, written: ProfileKeys) -> Self {
+        for (own, keys) in self.profiles.iter_mut().zip(written.profiles.into_iter().flatten()) {
             own.keys = keys;
         }
-        Ok(policy)
+        self
     }
 }
 
-#[derive(Deserialize)]
-struct ProfileKeys {
+#[derive(Default, Deserialize)]
+pub(super) struct ProfileKeys {
     profiles: Option<Vec<Keys>>,
 }
 
-fn read_documents<T: DeserializeOwned>(text: &str) -> Result<Vec<T>, String> {
-    serde_saphyr::from_str_multiple_with_options(text, serde_saphyr::options! { with_snippet: false })
-        .map_err(|error| error.render_with_formatter(&UserMessageFormatter))
+/// The default, where the text has no document.
+pub(super) fn only_document<T: DeserializeOwned + Default>(text: &str) -> Result<T, String> {
+    let documents: Vec<Spanned<T>> =
+        serde_saphyr::from_str_multiple_with_options(text, serde_saphyr::options! { with_snippet: false })
+            .map_err(|error| error.render_with_formatter(&UserMessageFormatter))?;
+    if let Some(second) = documents.get(1) {
+        let line = second.referenced.line();
+        return Err(format!("a second document starts at line {line}; remove the `---` before it"));
+    }
+    Ok(documents.into_iter().next().map(|document| document.value).unwrap_or_default())
 }
 
 #[cfg(test)]

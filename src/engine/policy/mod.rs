@@ -4,9 +4,11 @@ mod effective;
 mod exemption;
 mod file;
 mod leader_source;
+mod values;
 
 pub use effective::{
     EffectivePolicy, IGNORE, KEYS, LEADER, ModeSource, OUTAGE_TOLERANCE, PROFILE, own_annotations,
 };
 pub use file::{Mode, Policy};
 pub use leader_source::LeaderSource;
+pub use values::{ConfigFile, Namespaces};
