@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use crate::engine::{
     text::{printable, quoted},
-    workload::{Edit, Kind, Replicas, SettingKind, WorkloadId},
+    workload::{Edit, Entry, Kind, Replicas, SettingKind, WorkloadId},
 };
 
 #[derive(
@@ -48,9 +48,10 @@ impl RuleId {
         Self::deserialize(StrDeserializer::<Error>::new(text)).ok()
     }
 
-    /// The rule whose fix edits a setting, in a workload with this many replicas.
-    pub fn that_patches(setting: SettingKind, replicas: Replicas) -> Self {
-        match setting {
+    /// The rule whose fix makes an edit, in a workload with this many replicas.
+    pub fn that_patches(entry: &Entry, replicas: Replicas) -> Self {
+        match entry.setting {
+            SettingKind::Switch if entry.turns_election_off => Self::ShortOutageTolerance,
             SettingKind::Switch if replicas.is_several() => Self::UnelectedReplicas,
             SettingKind::Switch => Self::UnelectedRollout,
             SettingKind::Lease | SettingKind::Renew | SettingKind::Retry => Self::ShortOutageTolerance,

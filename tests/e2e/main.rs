@@ -22,6 +22,7 @@ mod field_managers;
 mod kubeconfig;
 mod kustomize;
 mod learn;
+mod one_replica;
 mod operation;
 mod reapply;
 mod rollout;

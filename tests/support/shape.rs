@@ -21,6 +21,11 @@ pub fn scheduler_on_the_clusters_lock() -> Shape {
     Shape::running("registry.k8s.io/kube-scheduler:v1.34.3").command("kube-scheduler")
 }
 
+/// Off by default; no timing can be set.
+pub fn untunable() -> Shape {
+    stranger().command("/manager").annotate("hustings.dev/profile", "kubebuilder")
+}
+
 /// A program with no profile.
 pub fn stranger() -> Shape {
     Shape::running("example.com/widgets:1")

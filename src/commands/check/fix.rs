@@ -110,6 +110,7 @@ fn splices_for(text: &str, written: &Written, draft: &Draft<'_>) -> Result<Vec<S
         cells.resize_with(cells.len().max(edit.index + 1), || Cell::Kept);
         match (edit.action, cells.get_mut(edit.index)) {
             (Action::Replace, Some(cell)) => *cell = Cell::Replaced(&edit.entry),
+            (Action::Undo, _) => return Err(Inexact::Form),
             _ => cells.insert(edit.index, Cell::New(&edit.entry)),
         }
     }

@@ -17,7 +17,7 @@ pub use arbitrary::any_shape;
 use proptest::test_runner::{Config, RngSeed};
 use serde::Deserialize;
 use serde_json::json;
-pub use shape::{Shape, gpu_operator, scheduler, scheduler_on_the_clusters_lock, stranger};
+pub use shape::{Shape, gpu_operator, scheduler, scheduler_on_the_clusters_lock, stranger, untunable};
 
 use crate::engine::{
     decision::{Change, Judge},
@@ -150,6 +150,8 @@ pub struct Outcome {
     /// As it was validated.
     pub object: Shape,
     pub patched: Vec<Finding>,
+    /// The warnings of `/mutate`.
+    pub reports: Vec<String>,
     pub findings: Vec<Finding>,
     pub denial: Option<String>,
     /// No look-up failed, so there would be no `not-judged` warning.
@@ -189,7 +191,8 @@ impl<'a> Attempt<'a> {
         let mut object = sent.clone();
         json_patch::patch(&mut object.0, &draft.patch).expect("the patch applies");
         let outcome = self.validate(object, Trigger::Apply);
-        Outcome { patched: draft.mended, is_judged: outcome.is_judged && facts.is_complete(), ..outcome }
+        let is_judged = outcome.is_judged && facts.is_complete();
+        Outcome { reports: draft.reports().collect(), patched: draft.mended, is_judged, ..outcome }
     }
 
     pub fn scale(self, replicas: u32) -> Outcome {
@@ -205,6 +208,7 @@ impl<'a> Attempt<'a> {
         Outcome {
             object,
             patched: Vec::new(),
+            reports: Vec::new(),
             denial: verdict.denial(&workload.id()),
             findings: verdict.findings,
             is_judged: facts.is_complete(),

@@ -8,7 +8,7 @@ use super::judge::{Change, Evaluation};
 use crate::engine::{
     election::Summary,
     finding::{Finding, RuleId},
-    workload::{Edit, Workload},
+    workload::{Action, Edit, Workload},
 };
 
 /// A workload on its way from what was sent to what is stored.
@@ -53,9 +53,15 @@ impl<'a> Draft<'a> {
         self.mended.iter().flat_map(|finding| &finding.fix).flat_map(|fix| &fix.edits)
     }
 
-    /// A line for each finding that is mended.
+    /// A line for each finding that is mended, unless a later fix has overwritten its edits.
     pub fn reports(&self) -> impl Iterator<Item = String> {
-        self.mended.iter().filter_map(|finding| Some(finding.labelled(&finding.fix.as_ref()?.report)))
+        let stands = |edit: &Edit| {
+            edit.action == Action::Undo || self.workload.patched.entries().contains(&edit.entry)
+        };
+        self.mended.iter().filter_map(move |finding| {
+            let fix = finding.fix.as_ref().filter(|fix| fix.edits.iter().any(stands))?;
+            Some(finding.labelled(&fix.report))
+        })
     }
 
     fn edit(&mut self, edits: &[Edit]) -> Option<()> {

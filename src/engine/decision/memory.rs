@@ -9,9 +9,9 @@ use super::{
 };
 use crate::engine::{
     election::Election,
-    policy::{EffectivePolicy, own_annotations},
+    policy::{EffectivePolicy, ONE_REPLICA_ELECTION, OneReplicaElection, own_annotations},
     profile::Knowledge,
-    rules::kept_switch,
+    rules::{election_back, kept_switch},
     workload::{Edit, Entry, PATCHED, SettingKind, Workload},
 };
 
@@ -27,22 +27,66 @@ pub fn restoration(sent: &Workload, stored: &Workload, policy: &EffectivePolicy<
     let undone =
         attempts.into_iter().find(|undo| stored.template_without(undo).as_ref() == Some(&sent.template))?;
     let edits = stored.edits_to_redo(undone)?;
-    if edits.iter().any(|edit| policy.asks_for_no_patch(edit.entry.setting)) { None } else { Some(edits) }
+    let is_unwanted = |Edit { entry, .. }: &Edit| {
+        policy.asks_for_no_patch(entry)
+            || (entry.turns_election_off && need_for_election(sent, Some(stored), policy).is_some())
+    };
+    if edits.iter().any(is_unwanted) { None } else { Some(edits) }
+}
+
+/// Why this very object cannot be left with a switch that we turned off. What the policy, the catalogue or a look-up
+/// now says is no such reason: that waits for a new template, so that a sync restarts nothing.
+fn need_for_election(
+    sent: &Workload,
+    stored: Option<&Workload>,
+    policy: &EffectivePolicy<'_>,
+) -> Option<&'static str> {
+    let choice = sent.metadata.annotations.get(ONE_REPLICA_ELECTION);
+    let has_withdrawn = policy.one_replica_election == OneReplicaElection::Keep
+        && stored.is_some_and(|stored| stored.metadata.annotations.get(ONE_REPLICA_ELECTION) != choice);
+    if sent.replicas.is_several() {
+        Some("the workload now has several replicas")
+    } else if sent.strategy.is_rolling() {
+        Some("a rolling update runs two pods at once")
+    } else if has_withdrawn || policy.is_annotated(OneReplicaElection::Keep) {
+        Some("the workload's annotations no longer ask for that")
+    } else {
+        None
+    }
 }
 
 impl Evaluation<'_> {
-    /// A switch that we turned on goes back in until the user writes it off, or asks for no patch.
+    /// Takes out each switch that we turned off, where the update needs election. It does so in every mode: the edit
+    /// is ours, and so would the harm be.
+    pub(super) fn give_election_back<'d>(&self, change: Change<'_>, sent: Draft<'d>) -> Draft<'d> {
+        let Some(reason) = need_for_election(change.workload, change.stored, &self.policy) else {
+            return sent;
+        };
+        let mut draft = sent.clone();
+        for entry in sent.workload.patched.entries().iter().filter(|entry| entry.turns_election_off) {
+            if draft.mend(election_back(&draft.workload, entry, reason)).is_none() {
+                return sent;
+            }
+        }
+        draft
+    }
+
+    /// A switch that we turned on goes back in until the user writes it off, or asks for no patch. That holds too if we
+    /// have since turned our own switch off.
     pub(super) fn keep_switches<'d>(&self, change: Change<'_>, sent: Draft<'d>) -> Draft<'d> {
         let Some(stored) = change.stored else { return sent };
-        let has_switch = stored.patched.entries().iter().any(|entry| entry.setting == SettingKind::Switch);
-        if !has_switch || self.policy.asks_for_no_patch(SettingKind::Switch) {
+        let is_kept = |entry: &Entry| {
+            let was_the_users = entry.replaced.as_ref().is_some_and(|original| !original.is_empty());
+            entry.setting == SettingKind::Switch && !was_the_users && !self.policy.asks_for_no_patch(entry)
+        };
+        if !stored.patched.entries().iter().any(is_kept) {
             return sent;
         }
         let mut draft = sent.clone();
         for controller in self.subject(change.with(&sent.workload)).controllers {
             if controller.election == Election::Off
                 && controller.knowledge == Knowledge::Known
-                && stored.patched.get(&controller.container, SettingKind::Switch).is_some()
+                && stored.patched.get(&controller.container, SettingKind::Switch).is_some_and(is_kept)
                 && let Ok(edit) = controller.switch_on()
                 && draft.mend(kept_switch(edit)).is_none()
             {

@@ -29,7 +29,7 @@ impl Judge {
     /// The patch for an admission request.
     pub fn mutate<'a>(&'a self, change: Change<'a>, facts: &'a Facts<'a>) -> Mutation<'a> {
         let evaluation = self.evaluate(change, facts);
-        let sent = Draft::with_earlier_edits(change);
+        let sent = evaluation.give_election_back(change, Draft::with_earlier_edits(change));
         let update = Update::of(change.with(&sent.workload), &evaluation.policy);
         let before = evaluation.subject(change).summaries();
         let (mut exempted, mut after) = (BTreeSet::new(), None);

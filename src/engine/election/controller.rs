@@ -103,6 +103,11 @@ impl Controller {
         self.election == Election::On
     }
 
+    /// Whether its election is off because we turned it off.
+    pub fn has_dropped_election(&self) -> bool {
+        self.election == Election::Off && matches!(self.switch.origin, Origin::Ours { .. })
+    }
+
     pub fn timing_settings(&self) -> [(SettingKind, &Setting<Duration>); 3] {
         [
             (SettingKind::Lease, &self.lease),
@@ -155,7 +160,7 @@ impl Controller {
 
     /// What to do to turn election on, such as `with --leader-elect=true`.
     pub fn how_to_switch_on(&self) -> Option<String> {
-        let Notation { name, inverted, lists, on, syntax } = self.switch.notation.as_ref()?;
+        let Notation { name, inverted, lists, on, syntax, .. } = self.switch.notation.as_ref()?;
         // Some parsers refuse `--disable-x=false`, and some programs look only at whether a variable is set.
         let is_on_without_it =
             *inverted && self.switch.origin != Origin::Default && self.profile.switch.default != Some(false);
@@ -174,6 +179,19 @@ impl Controller {
         self.write(SettingKind::Switch, &self.switch, |notation| {
             notation.lists.clone().unwrap_or(notation.on.into())
         })
+    }
+
+    /// Unlike [`Self::switch_on`], this overrules a switch that is written.
+    pub fn switch_off(&self) -> Result<Edit, Obstacle> {
+        let mut edit = self.write(SettingKind::Switch, &self.switch, |notation| notation.off.into())?;
+        let takes_no_boolean = |notation: &Notation| {
+            notation.lists.is_some() || matches!(notation.syntax, Syntax::Bare | Syntax::Presence)
+        };
+        if self.switch.notation.as_ref().is_some_and(takes_no_boolean) {
+            return Err(Obstacle::CannotSayOff);
+        }
+        edit.entry.turns_election_off = true;
+        Ok(edit)
     }
 
     /// The least timings with a tolerance above `target` and no window, if the program's knobs reach any.
@@ -263,6 +281,7 @@ impl Controller {
                 value(notation)
             },
             replaced: handle.original,
+            turns_election_off: false,
         };
         Ok(Edit { slot: self.slot, index: handle.index, action: handle.action, entry })
     }

@@ -30,10 +30,11 @@ impl LockUsers {
     }
 }
 
-/// The locks that a workload's pods try to take.
+/// The locks that a workload's pods try to take, or would if we had not turned their election off.
 pub fn contended_locks(workload: &Workload, controllers: &[Controller]) -> impl Iterator<Item = LockId> {
-    let contending =
-        controllers.iter().filter(|controller| controller.elects() && !workload.replicas.is_zero());
+    let contending = controllers.iter().filter(|controller| {
+        (controller.elects() || controller.has_dropped_election()) && !workload.replicas.is_zero()
+    });
     contending.filter_map(|controller| controller.lock.id())
 }
 

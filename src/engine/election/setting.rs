@@ -75,6 +75,7 @@ pub struct Notation {
     pub lists: Option<String>,
     /// For a switch, the value that turns election on.
     pub on: &'static str,
+    pub off: &'static str,
 }
 
 impl Notation {
@@ -96,6 +97,7 @@ impl Notation {
             inverted: spelling.inverted,
             lists: spelling.lists.clone(),
             on: if spelling.inverted { no } else { yes },
+            off: if spelling.inverted { yes } else { no },
         }
     }
 }
@@ -131,6 +133,8 @@ pub enum Obstacle {
     ImageCmd,
     #[error("that would overrule what is written")]
     Written,
+    #[error("its election flag takes no value that means off")]
+    CannotSayOff,
     #[error("it also needs {0}")]
     Needs(String),
     #[error("it does not elect with {0}")]

@@ -66,6 +66,11 @@ impl<'a> Facts<'a> {
         Self::new(&NONE)
     }
 
+    /// The same source, for questions that only refine advice: nothing is fetched for them, and none counts as failed.
+    pub fn at_hand(&self) -> Self {
+        Self::new(self.source)
+    }
+
     /// Whether every question so far has had an answer.
     pub fn is_complete(&self) -> bool {
         self.misses.get() == 0

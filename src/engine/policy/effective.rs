@@ -3,26 +3,27 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{
-    file::{Mode, Policy, Targets},
+    file::{Mode, OneReplicaElection, Policy, Targets},
     leader_source::{LeaderSource, NotASource},
 };
 use crate::engine::{
     duration::Duration,
-    finding::RuleId,
+    finding::{RuleId, Severity},
     profile::{Catalogue, Hints, PerContainer, Version, meant_container},
     text::quoted,
-    workload::{Metadata, PATCHED, Pod, Replicas, SettingKind, StringMap, Workload},
+    workload::{Entry, Metadata, PATCHED, Pod, Replicas, StringMap, Workload},
 };
 
 pub const PROFILE: &str = "hustings.dev/profile";
 pub const VERSION: &str = "hustings.dev/version";
 pub const MODE: &str = "hustings.dev/mode";
 pub const OUTAGE_TOLERANCE: &str = "hustings.dev/outage-tolerance";
+pub const ONE_REPLICA_ELECTION: &str = "hustings.dev/one-replica-election";
 pub const LEADER: &str = "hustings.dev/leader";
 pub const IGNORE: &str = "ignore.hustings.dev/";
 
 /// The annotations that have a fixed name.
-pub const KEYS: [&str; 6] = [PROFILE, VERSION, MODE, OUTAGE_TOLERANCE, LEADER, PATCHED];
+pub const KEYS: [&str; 7] = [PROFILE, VERSION, MODE, OUTAGE_TOLERANCE, ONE_REPLICA_ELECTION, LEADER, PATCHED];
 
 const FORBIDDEN: &str = "the policy does not let a workload weaken it";
 
@@ -34,6 +35,7 @@ pub struct EffectivePolicy<'a> {
     pub mode_source: ModeSource,
     pub hints: Hints,
     pub own_tolerance: Option<Duration>,
+    pub one_replica_election: OneReplicaElection,
     pub leader: Option<LeaderSource>,
     /// Each with its reason.
     pub exemptions: BTreeMap<RuleId, String>,
@@ -113,6 +115,7 @@ impl<'a> EffectivePolicy<'a> {
             mode_source,
             hints: Hints { yield_to_image: !may_weaken, ..Hints::default() },
             own_tolerance: None,
+            one_replica_election: global.one_replica_election,
             leader: None,
             exemptions: exemptions.map(|exemption| (exemption.rule, exemption.reason.clone())).collect(),
             own_exemptions: BTreeSet::new(),
@@ -137,15 +140,20 @@ impl<'a> EffectivePolicy<'a> {
         }
     }
 
-    /// Whether the workload's own annotations ask that this setting is not patched: by a mode, or by an exemption.
-    pub fn asks_for_no_patch(&self, setting: SettingKind) -> bool {
+    /// Whether the workload's own annotations ask that this edit is not made: by a mode, or by an exemption.
+    pub fn asks_for_no_patch(&self, entry: &Entry) -> bool {
         let is_exempt = |replicas| {
-            let rule = RuleId::that_patches(setting, Replicas::Exactly(replicas));
+            let rule = RuleId::that_patches(entry, Replicas::Exactly(replicas));
             self.own_exemptions.contains(&rule)
         };
         (self.mode_source == ModeSource::Annotation && self.mode != Mode::Enforce)
             || is_exempt(1)
             || is_exempt(2)
+    }
+
+    /// Whether the workload's own annotation makes this choice.
+    pub fn is_annotated(&self, choice: OneReplicaElection) -> bool {
+        self.one_replica_election == choice && self.used.contains_key(ONE_REPLICA_ELECTION)
     }
 
     fn policy_target(&self, replicas: Replicas) -> Duration {
@@ -157,6 +165,12 @@ impl<'a> EffectivePolicy<'a> {
     pub fn waives(&self, rule: RuleId) -> bool {
         self.exemptions.contains_key(&rule)
             || self.global.rules.get(&rule).is_some_and(|level| level.severity().is_none())
+    }
+
+    /// Whether the findings of a rule that is an error by default are still errors.
+    pub fn denies(&self, rule: RuleId) -> bool {
+        !self.exemptions.contains_key(&rule)
+            && self.global.rules.get(&rule).is_none_or(|level| level.severity() == Some(Severity::Error))
     }
 
     fn take(
@@ -181,6 +195,12 @@ impl<'a> EffectivePolicy<'a> {
                 let target = target.ok_or("its value must be a duration with a unit, such as 90s")?;
                 permit(target < self.policy_target(object.replicas))?;
                 self.own_tolerance = Some(target);
+            }
+            ONE_REPLICA_ELECTION => {
+                let choice = value.parse().map_err(|_| "its value must be drop or keep")?;
+                // `keep` is always allowed: it is the safer choice, and the first step towards a second replica.
+                permit(choice == OneReplicaElection::Drop && choice != self.one_replica_election)?;
+                self.one_replica_election = choice;
             }
             LEADER => self.leader = Some(value.parse().map_err(|error: NotASource| error.to_string())?),
             VERSION => {

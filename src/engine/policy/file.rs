@@ -49,6 +49,18 @@ impl fmt::Display for Mode {
     }
 }
 
+/// What becomes of election in a workload of one replica that no timings can carry through an API outage.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema, strum::EnumString)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum OneReplicaElection {
+    /// Leave it on. The leader exits in a long outage, and is restarted.
+    Keep,
+    /// Turn it off, if the workload is a StatefulSet or uses Recreate. An eviction or a lost node can still overlap two
+    /// pods, and both then act.
+    Drop,
+}
+
 /// A rule's severity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -92,6 +104,8 @@ pub struct Policy {
     #[serde(deserialize_with = "positive")]
     #[schemars(with = "Duration")]
     pub failover_limit: Duration,
+    /// `keep` by default. `drop` turns election off for one replica whose timings cannot reach the target.
+    pub one_replica_election: OneReplicaElection,
     /// Severities by rule ID. The cases that a rule itself takes as milder are never made stricter.
     #[serde(deserialize_with = "null_as_default")]
     #[schemars(with = "Option<BTreeMap<RuleId, Level>>")]
@@ -128,6 +142,7 @@ impl Default for Policy {
             namespace_modes: BTreeMap::new(),
             outage_tolerance: Targets::default(),
             failover_limit: Duration::from_secs(300),
+            one_replica_election: OneReplicaElection::Keep,
             rules: BTreeMap::new(),
             profiles: Vec::new(),
             aliases: BTreeMap::new(),
@@ -299,6 +314,7 @@ mod tests {
             ("mode: warn\nmoed: warn\n", "moed"),
             ("mode: warn\nfailoverLimit: 300\n", "a duration with a unit"),
             ("mode: warn\nfailoverLimit: -5s\n", "above zero"),
+            ("mode: warn\noneReplicaElection: off\n", "drop"),
             ("mode: warn\nformatVersion: 2\n", "reads formatVersion 1"),
             ("mode: warn\nmode: warn\n", "key `mode` is not allowed here"),
             ("{mode: warn}\n--- {mode: warn}\n", "a second document"),

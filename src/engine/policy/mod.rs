@@ -7,8 +7,9 @@ mod leader_source;
 mod values;
 
 pub use effective::{
-    EffectivePolicy, IGNORE, KEYS, LEADER, ModeSource, OUTAGE_TOLERANCE, PROFILE, own_annotations,
+    EffectivePolicy, IGNORE, KEYS, LEADER, ModeSource, ONE_REPLICA_ELECTION, OUTAGE_TOLERANCE, PROFILE,
+    own_annotations,
 };
-pub use file::{Mode, Policy};
+pub use file::{Mode, OneReplicaElection, Policy};
 pub use leader_source::LeaderSource;
 pub use values::{ConfigFile, Namespaces};

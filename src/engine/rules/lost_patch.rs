@@ -7,7 +7,7 @@ use crate::engine::{
     policy::PROFILE,
     profile::Knowledge,
     text::clipped,
-    workload::{Edit, Entry, SettingKind},
+    workload::{Edit, Entry, SettingKind, Workload},
 };
 
 pub const RULE: Rule = Rule {
@@ -26,14 +26,28 @@ To keep a setting, put it in your manifest. If only the image has moved, name th
 `hustings.dev/profile` annotation.
 
 If hustings turned leader election on and still recognises the program, it always puts that flag back, and reports
-under this rule that it has done so.",
+under this rule that it has done so. It also reports here that election is on again in a workload in which it had
+turned election off.",
     check: Check::Workload(check),
 };
 
 fn check(subject: &Subject<'_>) -> Vec<Finding> {
     let Some(stored) = subject.stored else { return Vec::new() };
     let by_container = stored.patched.entries().chunk_by(|a, b| a.container == b.container);
-    by_container.filter_map(|entries| lost_in_container(subject, entries)).collect()
+    let lost = by_container.filter_map(|entries| lost_in_container(subject, entries));
+    lost.chain(stored.patched.entries().iter().filter_map(|entry| elects_again(subject, entry))).collect()
+}
+
+fn elects_again(subject: &Subject<'_>, entry: &Entry) -> Option<Finding> {
+    let controller = subject.controllers.iter().find(|controller| controller.container == entry.container)?;
+    if !entry.turns_election_off || !controller.elects() {
+        return None;
+    }
+    let consequence = format!(
+        "election is on again: this update drops {}, which hustings had set",
+        clipped(&entry.as_typed())
+    );
+    Some(RULE.finding(consequence).keyed_by_consequence().about(controller))
 }
 
 fn lost_in_container(subject: &Subject<'_>, entries: &[Entry]) -> Option<Finding> {
@@ -42,7 +56,7 @@ fn lost_in_container(subject: &Subject<'_>, entries: &[Entry]) -> Option<Finding
     let controller = subject.controllers.iter().find(|controller| controller.container == *name);
     let is_unelected = controller.is_some_and(|controller| controller.election.is_lacking());
     let is_lost = |entry: &&Entry| match controller.map(|controller| controller.origin_of(entry.setting)) {
-        _ if entry.index_in(container).is_some() => false,
+        _ if entry.index_in(container).is_some() || entry.turns_election_off => false,
         _ if is_unelected && entry.setting != SettingKind::Switch => false,
         Some(Origin::Ours { .. } | Origin::Fetched) => false,
         // A value of the user's own takes the place of ours, unless it is the one that we had replaced.
@@ -76,4 +90,10 @@ pub fn kept_switch(edit: Edit) -> Finding {
         fix: Some(Fix { edits: vec![edit], report }),
         ..RULE.finding("this update drops the setting with which hustings turned election on")
     }
+}
+
+/// For a switch that we turned off, in an update that cannot have it so.
+pub fn election_back(workload: &Workload, entry: &Entry, reason: &str) -> Finding {
+    RULE.finding("this update ends the conditions under which hustings turned election off")
+        .with_election_back(workload, &entry.container, &format!("because {reason}"))
 }

@@ -26,7 +26,7 @@ mod unsafe_transition;
 
 pub use invalid_timing::in_config_map as invalid_timing_in_config_map;
 pub use leader_not_last::on_delete_command;
-pub use lost_patch::kept_switch;
+pub use lost_patch::{election_back, kept_switch};
 pub use malformed_flag::in_config_map as malformed_in_config_map;
 pub use stale_config::after_edit as stale_after_edit;
 pub use stale_lease::abandoned as abandoned_lease;

@@ -31,7 +31,12 @@ the standby pods are there for. hustings then raises the timings in only two cas
 - The workload has a `hustings.dev/outage-tolerance` annotation.
 
 The finding is a note if the program's timings cannot be changed, or if the program keeps running after it loses its
-Lease.",
+Lease.
+
+A single replica whose timings cannot reach the target can run without leader election instead. hustings turns
+election off only if you ask for that, with the annotation `hustings.dev/one-replica-election: drop` or the policy's
+`oneReplicaElection: drop`, and only in a StatefulSet or under the Recreate strategy. The price is that an eviction or
+a lost node can overlap two pods, which then both act.",
     check: Check::Controller(check),
 };
 
@@ -52,11 +57,11 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
         return Some(finding.at_most(Severity::Note));
     }
     let Some(raise) = controller.raise(target) else {
-        return Some(finding.at_most(Severity::Note));
+        return Some(finding.at_most(Severity::Note).with_election_off(subject, controller));
     };
     let (failover, limit) = (raise.timings.crash_failover(), subject.policy.global.failover_limit);
     if failover > limit {
-        return Some(finding.advise(format!(
+        return Some(finding.with_election_off(subject, controller).advise(format!(
             "lower the target, or raise the policy's failoverLimit from {limit} to {failover}"
         )));
     }
@@ -96,6 +101,13 @@ pub(super) fn advised_raise(subject: &Subject<'_>, controller: &Controller) -> O
     controller
         .raise(target)
         .filter(|raise| raise.timings.crash_failover() <= subject.policy.global.failover_limit)
+}
+
+/// Whether an API outage of the target length can kill its leader, whatever timings it is given.
+pub(super) fn is_beyond_raising(subject: &Subject<'_>, controller: &Controller) -> bool {
+    !controller.profile.outlives_lease
+        && short_tolerance(subject, controller).is_some()
+        && advised_raise(subject, controller).is_none()
 }
 
 /// Why short timings may be the better choice. They are only where there is a standby.

@@ -1,6 +1,12 @@
 //! Finds several replicas without leader election, and turns election on where it can.
 
-use super::support::{Check, Rule, Subject, Trigger, lack};
+use super::{
+    short_outage_tolerance::is_beyond_raising,
+    support::{
+        Check, OVERLAP_RISK, Rule, Subject, Trigger, election_back_command, lack, reason_to_elect,
+        when_patched,
+    },
+};
 use crate::engine::{
     election::Controller,
     finding::{Finding, RuleId, Severity},
@@ -30,7 +36,11 @@ instead in these cases:
 - The request goes to the `/scale` subresource, as `kubectl scale` does, and so has no pod template to patch.
 
 The finding is a warning for programs such as ingress-nginx, in which every replica does the main work and leader
-election guards only a side task.",
+election guards only a side task.
+
+Where hustings itself has turned election off for one replica, as `short-outage-tolerance` describes, the finding is a
+note that says what this costs. It is a warning once the reasons for that no longer hold, and hustings then gives
+election back at the next change of the pod template.",
     check: Check::Controller(check),
 };
 
@@ -50,6 +60,7 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
         Replicas::PerNode => {
             ("the pods of its nodes".into(), "run it as a Deployment of one replica, with Recreate")
         }
+        _ if controller.has_dropped_election() => return Some(dropped(subject, controller)),
         Replicas::Exactly(_) | Replicas::Between { .. } => return None,
     };
     let finding =
@@ -59,4 +70,21 @@ fn check(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
             .with_election_on(subject, controller, &format!("so that only one of {pods} acts"))
             .advise(one_pod),
     )
+}
+
+/// For the one replica whose election we turned off.
+fn dropped(subject: &Subject<'_>, controller: &Controller) -> Finding {
+    let workload = subject.workload;
+    let finding = match reason_to_elect(subject, controller, is_beyond_raising) {
+        None => RULE.finding(format!("{}, so {OVERLAP_RISK}", lack(controller))).at_most(Severity::Note),
+        Some(reason) => RULE
+            .finding(format!("{}, but {reason}", lack(controller)))
+            .at_most(Severity::Warning)
+            .with_election_back(workload, &controller.container, &format!("because {reason}"))
+            .advise_command(
+                format!("get election back{}", when_patched(subject)),
+                election_back_command(workload),
+            ),
+    };
+    finding.at_setting(controller, controller.switch.origin)
 }

@@ -43,6 +43,11 @@ fn beside_unelected(subject: &Subject<'_>, controller: &Controller) -> Option<Fi
     }
     let old = subject.predecessors(controller).find(|old| subject.is_unelected(old))?;
 
+    // The usual steps would lead nowhere: at one replica with no overlap, we would turn election off again.
+    let stored_controller = subject.counterpart(controller, subject.stored_controllers());
+    let was_dropped =
+        stored_controller.is_some_and(Controller::has_dropped_election) && !stored.can_overlap();
+
     let finding = if subject.trigger == Trigger::Scale {
         let finding = RULE
             .finding("pods of an earlier template still run without election, and scaling up can add more");
@@ -53,6 +58,9 @@ fn beside_unelected(subject: &Subject<'_>, controller: &Controller) -> Option<Fi
         )
         .advise("next time, turn election on and scale up in separate updates")
         .at_most(Severity::Warning)
+    } else if was_dropped {
+        RULE.finding("hustings turned election off in the pod that runs now, and this update would start another pod beside it")
+            .advise_election_back(stored, "repeat this update")
     } else if grows_past_one {
         let consequence = "the old pods do not elect, and with more replicas they would be active together, or beside the new leader";
         safe_order(RULE.finding(consequence).at("/spec/replicas"), workload)

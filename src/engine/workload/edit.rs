@@ -5,16 +5,18 @@ use serde_json::{Value, json};
 
 use super::{
     patched::{Entry, List},
-    pod::{Container, EnvVar, Slot},
+    pod::{Container, EnvVar, Pod, Slot},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
     Insert,
     Replace,
+    /// Takes the entry out again, and puts back what it replaced.
+    Undo,
 }
 
-/// Writes `entry.item` at `index` of one of a container's lists.
+/// Writes `entry.item` at `index` of one of a container's lists, or takes it out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Edit {
     pub slot: Slot,
@@ -59,6 +61,10 @@ fn add(path: PointerBuf, value: Value) -> PatchOperation {
     PatchOperation::Add(AddOperation { path, value })
 }
 
+fn remove(path: PointerBuf) -> PatchOperation {
+    PatchOperation::Remove(RemoveOperation { path })
+}
+
 fn replace(root: &str, slot: Slot, list: List, index: usize, text: &str) -> Option<PatchOperation> {
     Some(match list {
         // An empty value is absent from the JSON, and `add` sets it either way.
@@ -74,7 +80,7 @@ impl Edit {
     /// With a path that starts at `root`. `None` if the container has no such place: the API server fails a
     /// request over a patch that does not apply.
     pub(super) fn operation(&self, root: &str, container: &Container) -> Option<PatchOperation> {
-        let Self { slot, index, entry: Entry { list, name, item, .. }, .. } = self;
+        let Self { slot, index, entry: Entry { list, name, item, replaced, .. }, .. } = self;
         let new_item = || if *list == List::Env { json!({"name": name, "value": item}) } else { json!(item) };
         match (self.action, container.len_of(*list)) {
             (Action::Insert, 0) if *index == 0 => {
@@ -84,42 +90,40 @@ impl Edit {
                 Some(add(path(root, *slot, *list, &format!("/{index}"))?, new_item()))
             }
             (Action::Replace, length) if *index < length => replace(root, *slot, *list, *index, item),
+            (Action::Undo, length) if *index < length => match replaced.as_deref() {
+                Some("") if *list == List::Env => {
+                    path(root, *slot, *list, &format!("/{index}/value")).map(remove)
+                }
+                Some(original) => replace(root, *slot, *list, *index, original),
+                None if length == 1 => path(root, *slot, *list, "").map(remove),
+                None => path(root, *slot, *list, &format!("/{index}")).map(remove),
+            },
             _ => None,
         }
     }
 
     /// Only after [`Self::operation`] has found its place.
     pub(super) fn make(&self, container: &mut Container) {
-        let Entry { list, name, item, .. } = &self.entry;
+        let Entry { list, name, item, replaced, .. } = &self.entry;
         match (self.action, container.words_mut(*list)) {
             (Action::Insert, Some(words)) => words.insert(self.index, item.clone()),
             (Action::Insert, None) => container
                 .env
                 .insert(self.index, EnvVar { name: name.clone(), value: item.clone(), value_from: None }),
             (Action::Replace, _) => container.set(*list, self.index, item),
+            (Action::Undo, words) => match (replaced, words) {
+                (Some(original), _) => container.set(*list, self.index, original),
+                (None, Some(words)) => drop(words.remove(self.index)),
+                (None, None) => drop(container.env.remove(self.index)),
+            },
         }
     }
 }
 
 impl Entry {
-    /// Takes the edit out of the place where it stands. Returns the operation that does the same to the template.
-    pub(super) fn undo(&self, slot: Slot, index: usize, container: &mut Container) -> Option<PatchOperation> {
-        let remove = |rest: &str| {
-            path("", slot, self.list, rest).map(|path| PatchOperation::Remove(RemoveOperation { path }))
-        };
-        if let Some(original) = &self.replaced {
-            container.set(self.list, index, original);
-            let was_absent = original.is_empty() && self.list == List::Env;
-            return if was_absent {
-                remove(&format!("/{index}/value"))
-            } else {
-                replace("", slot, self.list, index, original)
-            };
-        }
-        match container.words_mut(self.list) {
-            Some(words) => drop(words.remove(index)),
-            None => drop(container.env.remove(index)),
-        }
-        if container.len_of(self.list) == 0 { remove("") } else { remove(&format!("/{index}")) }
+    /// The edit that takes this one out of a pod in which it stands.
+    pub fn undoing(&self, pod: &Pod) -> Option<Edit> {
+        let (slot, index) = self.locate(pod)?;
+        Some(Edit { slot, index, action: Action::Undo, entry: self.clone() })
     }
 }

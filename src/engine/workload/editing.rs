@@ -17,7 +17,10 @@ impl Workload {
             self.template.pod().named(&edit.entry.container).filter(|(slot, _)| *slot == edit.slot)?;
         let operation = edit.operation(self.kind.template_pointer(), container)?;
         self.template.edit(edit)?;
-        self.patched.record(edit.entry.clone());
+        match edit.action {
+            Action::Insert | Action::Replace => self.patched.record(edit.entry.clone()),
+            Action::Undo => self.patched.forget(&edit.entry),
+        }
         Some(operation)
     }
 

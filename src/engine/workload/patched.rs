@@ -67,6 +67,34 @@ pub struct Entry {
     /// What the user had written there.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replaced: Option<String>,
+    /// For a switch. The annotation says this by the list that holds the entry.
+    #[serde(skip)]
+    pub turns_election_off: bool,
+}
+
+/// A switch that we turned off, as it is stored. It has no `setting` and stays out of `edits`, so that neither the
+/// admission policy nor the server of any release takes it for a switch that we turned on.
+#[derive(Serialize, Deserialize)]
+struct TurnedOff {
+    container: String,
+    #[serde(rename = "in")]
+    list: List,
+    name: String,
+    item: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    replaced: Option<String>,
+}
+
+impl From<Entry> for TurnedOff {
+    fn from(Entry { container, list, name, item, replaced, .. }: Entry) -> Self {
+        Self { container, list, name, item, replaced }
+    }
+}
+
+impl From<TurnedOff> for Entry {
+    fn from(TurnedOff { container, list, name, item, replaced }: TurnedOff) -> Self {
+        Self { container, setting: SettingKind::Switch, list, name, item, replaced, turns_election_off: true }
+    }
 }
 
 impl Entry {
@@ -117,17 +145,20 @@ pub struct Patched(Vec<Entry>);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Stored<Entries> {
+struct Stored {
     format_version: u32,
-    edits: Entries,
+    edits: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    election_off: Vec<TurnedOff>,
 }
 
 impl Patched {
     /// An annotation that cannot be read records nothing.
     pub fn read(annotation: Option<&str>, pod: &Pod) -> Self {
-        let stored = annotation.and_then(|text| serde_json::from_str::<Stored<Vec<Entry>>>(text).ok());
+        let stored = annotation.and_then(|text| serde_json::from_str::<Stored>(text).ok());
         let mut patched = Self::default();
-        if let Some(Stored { format_version: FORMAT_VERSION, edits }) = stored {
+        if let Some(Stored { format_version: FORMAT_VERSION, mut edits, election_off }) = stored {
+            edits.extend(election_off.into_iter().map(Entry::from));
             patched.adopt(edits.iter().take(MOST_ENTRIES), pod);
         }
         patched
@@ -138,7 +169,9 @@ impl Patched {
         if self.0.is_empty() {
             return None;
         }
-        serde_json::to_string(&Stored { format_version: FORMAT_VERSION, edits: &self.0 }).ok()
+        let (off, edits): (Vec<_>, _) = self.0.iter().cloned().partition(|entry| entry.turns_election_off);
+        let election_off = off.into_iter().map(TurnedOff::from).collect();
+        serde_json::to_string(&Stored { format_version: FORMAT_VERSION, edits, election_off }).ok()
     }
 
     /// Takes over those of `entries` that stand in `pod`.
@@ -153,6 +186,10 @@ impl Patched {
             Ok(index) => drop(self.0.splice(index..=index, [entry])),
             Err(index) => self.0.insert(index, entry),
         }
+    }
+
+    pub(super) fn forget(&mut self, entry: &Entry) {
+        self.0.retain(|own| own != entry);
     }
 
     pub fn entries(&self) -> &[Entry] {
@@ -187,6 +224,18 @@ mod tests {
     #[test]
     fn format_version_1_opens_whole() {
         assert_eq!(Patched::read(Some(VERSION_1), &pod(&["--on=true"])).write().unwrap(), VERSION_1);
+    }
+
+    #[test]
+    fn a_switch_that_we_turned_off_is_stored_apart_from_the_other_edits() {
+        let text = concat!(
+            r#"{"formatVersion":1,"edits":["#,
+            r#"{"container":"c","setting":"lease","in":"env","name":"LEASE","item":"66"}],"electionOff":["#,
+            r#"{"container":"c","in":"args","name":"--on","item":"--on=false","replaced":"--on"}]}"#,
+        );
+        let patched = Patched::read(Some(text), &pod(&["--on=false"]));
+        assert!(patched.get("c", SettingKind::Switch).unwrap().turns_election_off);
+        assert_eq!(patched.write().unwrap(), text);
     }
 
     #[test]

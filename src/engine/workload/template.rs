@@ -81,10 +81,7 @@ impl Template {
     }
 
     pub(super) fn undo(&mut self, entry: &Entry) -> Option<()> {
-        let (slot, index) = entry.locate(&self.pod)?;
-        let container = self.pod.container_mut(slot)?;
-        self.operations.push(entry.undo(slot, index, container)?);
-        Some(())
+        self.edit(&entry.undoing(&self.pod)?)
     }
 
     /// Keeps nothing: an audit holds every controller of a cluster, and parsed JSON is many times its text.

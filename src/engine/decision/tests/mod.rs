@@ -8,6 +8,7 @@ mod live_rules;
 mod locks;
 mod memory;
 mod model;
+mod one_replica;
 mod places;
 mod policy;
 mod properties;

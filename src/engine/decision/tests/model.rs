@@ -10,6 +10,7 @@ use crate::{
     engine::{
         facts::{Revision, RevisionState},
         finding::RuleId,
+        policy::{ONE_REPLICA_ELECTION, OUTAGE_TOLERANCE},
     },
 };
 
@@ -22,6 +23,8 @@ struct Manifest {
     build: u8,
     replicas: u32,
     recreate: bool,
+    /// It asks to run without election, and has a target that no raise reaches.
+    drops: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -30,6 +33,12 @@ enum Step {
     ApplyAgain,
     Scale(u32),
     Pause(bool),
+    /// The stored object is edited in place, with our edits in it.
+    EditReplicas(u32),
+    EditStrategy {
+        recreate: bool,
+    },
+    KeepElection,
     Undo(usize),
     /// The controller moves a rollout on by one pod.
     Progress,
@@ -39,12 +48,9 @@ fn any_manifest() -> impl Strategy<Value = Manifest> {
     let args = prop::sample::select(
         &["", "--leader-elect", "--leader-elect=false", "--leader-elect --leader-elect-namespace=other"][..],
     );
-    (args, 0..2_u8, 0..4_u32, any::<bool>()).prop_map(|(args, build, replicas, recreate)| Manifest {
-        args,
-        build,
-        replicas,
-        recreate,
-    })
+    (args, 0..2_u8, prop_oneof![Just(1), 0..4_u32], any::<[bool; 2]>()).prop_map(
+        |(args, build, replicas, [recreate, drops])| Manifest { args, build, replicas, recreate, drops },
+    )
 }
 
 fn any_step() -> impl Strategy<Value = Step> {
@@ -54,6 +60,9 @@ fn any_step() -> impl Strategy<Value = Step> {
         2 => (0..4_u32).prop_map(Step::Scale),
         1 => any::<bool>().prop_map(Step::Pause),
         1 => (0..4_usize).prop_map(Step::Undo),
+        1 => (0..4_u32).prop_map(Step::EditReplicas),
+        1 => any::<bool>().prop_map(|recreate| Step::EditStrategy { recreate }),
+        1 => Just(Step::KeepElection),
         5 => Just(Step::Progress),
     ]
 }
@@ -96,6 +105,11 @@ impl Model {
             .image(&format!("nvidia/gpu-operator:v26.7.{}", manifest.build))
             .args(manifest.args)
             .replicas(manifest.replicas);
+        let shape = if manifest.drops {
+            shape.annotate(ONE_REPLICA_ELECTION, "drop").annotate(OUTAGE_TOLERANCE, "10m")
+        } else {
+            shape
+        };
         match (self.is_stateful, manifest.recreate) {
             (true, _) => shape.stateful(),
             (false, true) => shape.recreate(),
@@ -129,6 +143,14 @@ impl Model {
         send(Attempt::new(&world).over(&self.stored.clone().set("/status", status)))
     }
 
+    fn edit(&self, edited: &Shape) -> Outcome {
+        self.request(|attempt| attempt.apply(edited))
+    }
+
+    fn has_dropped_election(&self) -> bool {
+        controllers(&self.stored)[0].has_dropped_election()
+    }
+
     fn take(&mut self, step: Step) {
         let stored = self.stored.clone();
         let (outcome, applied) = match (step, self.applied) {
@@ -155,6 +177,14 @@ impl Model {
                 }),
                 self.applied,
             ),
+            (Step::EditReplicas(to), _) => (self.edit(&stored.clone().replicas(to)), None),
+            (Step::EditStrategy { recreate }, _) => {
+                let strategy = json!({"type": if recreate { "Recreate" } else { "RollingUpdate" }});
+                (self.edit(&stored.clone().set("/spec/strategy", strategy)), None)
+            }
+            (Step::KeepElection, _) => {
+                (self.edit(&stored.clone().annotate(ONE_REPLICA_ELECTION, "keep")), None)
+            }
             (Step::Undo(to), _) => {
                 let earlier = &self.revisions[to % self.revisions.len()];
                 let undone = stored
@@ -229,12 +259,16 @@ impl Model {
 
 #[test]
 fn no_admitted_history_has_two_actors_without_a_warning() {
-    let overlaps = std::cell::Cell::new(0);
+    let (overlaps, drops) = (std::cell::Cell::new(0), std::cell::Cell::new(0));
     let histories = (any::<bool>(), any_manifest(), prop::collection::vec(any_step(), 1..20));
     let outcome = TestRunner::new(seeded(600)).run(&histories, |(is_stateful, first, steps)| {
         let mut model = Model::new(is_stateful, first);
         for step in steps {
             model.take(step);
+            if model.has_dropped_election() {
+                drops.set(drops.get() + 1);
+                prop_assert!(!model.stored.workload().can_overlap(), "after {step:?}");
+            }
             if model.has_two_actors() {
                 overlaps.set(overlaps.get() + 1);
                 prop_assert!(model.is_warned, "after {step:?}");
@@ -250,4 +284,5 @@ fn no_admitted_history_has_two_actors_without_a_warning() {
     });
     outcome.unwrap();
     assert!(overlaps.get() > 0, "the model never overlaps, so it shows nothing");
+    assert!(drops.get() > 0, "the model never runs without election");
 }

@@ -89,6 +89,32 @@ fn validation_admits_what_was_patched() {
 }
 
 #[test]
+fn election_is_dropped_only_where_it_is_safe_and_comes_back_as_it_was() {
+    let (judge, world) = (judge("{oneReplicaElection: drop, failoverLimit: 1m}"), World::default());
+    let (attempt, dropped) = (Attempt::new(&world).under(&judge), std::cell::Cell::new(0));
+    let outcome = TestRunner::new(seeded(2000)).run(&any_shape(), |sent| {
+        let stored = attempt.apply(&sent).object;
+        if !stored.workload().patched.entries().iter().any(|entry| entry.turns_election_off) {
+            return Ok(());
+        }
+        dropped.set(dropped.get() + 1);
+        assert!(controller(&sent).elects() && !controller(&sent).profile.outlives_lease);
+        assert!(controller(&stored).has_dropped_election() && controller(&stored).faults.is_empty());
+        assert!(sent.0["spec"]["replicas"] == 1 && !sent.workload().can_overlap());
+
+        let attempt = attempt.over(&stored);
+        assert!(attempt.scale(2).denial.is_some());
+        for again in [&sent, &stored] {
+            assert_eq!(attempt.apply(again).object, stored);
+            assert_eq!(attempt.apply(&again.clone().replicas(2)).object.template(), sent.template());
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+    assert!(dropped.get() > 10, "only {} were dropped", dropped.get());
+}
+
+#[test]
 fn nothing_changes_but_election_settings_and_our_annotation() {
     for_all(|sent, _, outcome| {
         if outcome.patched.is_empty() {

@@ -2,7 +2,10 @@
 
 use json_patch::jsonptr::PointerBuf;
 
-use super::subject::{Subject, Trigger};
+use super::{
+    one_replica::election_back_command,
+    subject::{Subject, Trigger},
+};
 use crate::engine::{
     election::{Controller, Election, Obstacle, Origin},
     facts::{Access, LockResource},
@@ -63,7 +66,7 @@ impl Finding {
     }
 
     pub fn advise_removing_ours(self, workload: &Workload, entry: &Entry) -> Self {
-        let rule = RuleId::that_patches(entry.setting, workload.replicas);
+        let rule = RuleId::that_patches(entry, workload.replicas);
         let exemption = shell_word(&format!("{IGNORE}{rule}=its patch is wrong here"));
         let (annotate, edit) = (workload.id().kubectl("annotate"), workload.id().kubectl("edit"));
         self.advise_command(
@@ -107,6 +110,14 @@ impl Finding {
             return self;
         };
         self = self.at_setting(controller, controller.switch.origin);
+        if controller.has_dropped_election() {
+            return match subject.trigger {
+                Trigger::Scale => self.advise_election_back(subject.workload, "scale"),
+                _ => self
+                    .with_election_back(subject.workload, &controller.container, because)
+                    .advise_command("get election back", election_back_command(subject.workload)),
+            };
+        }
         let place = if controller.switch.origin == Origin::Fetched { " in its ConfigMap" } else { "" };
         let mut turn_on = format!("turn election on {how}{place}");
         let platform = controller.lock.platform_holder(subject.workload);
@@ -187,6 +198,8 @@ pub fn safe_order(finding: Finding, workload: &Workload) -> Finding {
 pub fn lack(controller: &Controller) -> &'static str {
     if controller.election == Election::Unsupported {
         "the program cannot elect a leader"
+    } else if controller.has_dropped_election() {
+        "hustings turned election off to carry one replica through an API outage"
     } else {
         "election is off"
     }
