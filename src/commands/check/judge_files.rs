@@ -39,9 +39,10 @@ impl<'t> Files<'t> {
                 Facts::new(&bundle).access(query) == Lookup::Found(Access::Granted)
             });
         }
-        for (_, written) in manifests.iter().flat_map(Manifest::written) {
-            let controllers = judge.controllers(&written.workload, &Facts::new(&bundle));
-            bundle.lock_users.add(&written.workload, &controllers);
+        for manifest in &manifests {
+            for (user, locks) in manifest.locks(judge, &bundle) {
+                bundle.lock_users.add_user(user, locks);
+            }
         }
         Self { judge, manifests, bundle, skipped }
     }

@@ -10,7 +10,8 @@ use crate::{
     commands::report::{Lines, PassedOver, Problem},
     engine::{
         decision::Judge,
-        facts::{AccessQuery, ConfigMap},
+        election::contended_locks,
+        facts::{AccessQuery, ConfigMap, FactSource, Facts, LockId},
         workload::{Kind, Selector, Workload, WorkloadId},
         yaml::{Broken, Node},
     },
@@ -46,10 +47,40 @@ pub enum Completeness {
 pub enum Kept {
     /// It is no controller and draws no finding, so the names of its containers are all that a report needs.
     Ordinary { containers: Box<[String]>, service_account: Box<str> },
-    /// It is read again when its turn comes.
-    InText,
+    /// It is read again when its turn comes. Its locks are known already, unless they depend on other objects.
+    InText { locks: Option<Box<[LockId]>> },
     /// It is not judged.
     Skipped,
+}
+
+impl Kept {
+    fn of(workload: &Workload, judge: &Judge) -> Self {
+        if judge.is_ordinary(workload) {
+            let pod = workload.template.pod();
+            let containers = pod.containers().map(|(_, container)| container.name.clone()).collect();
+            return Self::Ordinary { containers, service_account: pod.service_account().into() };
+        }
+        let facts = Facts::none();
+        let locks = locks_of(workload, judge, &facts);
+        Self::InText { locks: facts.is_complete().then_some(locks) }
+    }
+}
+
+/// Reads workloads again, in the order in which they are written. A part is parsed once, however many it has.
+#[derive(Default)]
+struct Rereader<'m> {
+    parsed: Option<&'m Rc<Part<'m>>>,
+    waiting: VecDeque<(usize, Box<Written>)>,
+}
+
+impl<'m> Rereader<'m> {
+    fn read(&mut self, Listed { part, index, .. }: &'m Listed<'m>) -> Option<Box<Written>> {
+        if self.parsed.replace(part).is_none_or(|parsed| !Rc::ptr_eq(parsed, part)) {
+            self.waiting = part.workloads().enumerate().collect();
+        }
+        let (_, written) = std::iter::from_fn(|| self.waiting.pop_front()).find(|(at, _)| at == index)?;
+        Some(written)
+    }
 }
 
 /// A workload whose turn has come.
@@ -78,24 +109,12 @@ impl<'t> Manifest<'t> {
                 match object {
                     Ok(Object::Workload(written)) => {
                         let Written { workload, node, .. } = &*written;
-                        let kept = if judge.is_ordinary(workload) {
-                            let pod = workload.template.pod();
-                            Kept::Ordinary {
-                                containers: pod
-                                    .containers()
-                                    .map(|(_, container)| container.name.clone())
-                                    .collect(),
-                                service_account: pod.service_account().into(),
-                            }
-                        } else {
-                            Kept::InText
-                        };
                         let (id, offset) = (workload.id(), node.span.start);
                         manifest.workloads.push(Listed {
                             id,
                             offset,
                             completeness: completeness(workload),
-                            kept,
+                            kept: Kept::of(workload, judge),
                             part: part.clone(),
                             index: manifest.workloads.len() - first,
                         });
@@ -122,7 +141,7 @@ impl<'t> Manifest<'t> {
             if let Kept::Ordinary { service_account, .. } = &listed.kept
                 && AccessQuery::for_any_lease(&listed.id.namespace, service_account).is_some_and(&is_granted)
             {
-                listed.kept = Kept::InText;
+                listed.kept = Kept::InText { locks: None };
             }
         }
     }
@@ -133,20 +152,26 @@ impl<'t> Manifest<'t> {
         }
     }
 
-    /// In the order in which they are written. A part is parsed once, however many workloads it has.
+    /// The locks that each workload contends for, once `bundle` has the objects that they may depend on.
+    pub fn locks(&self, judge: &Judge, bundle: &dyn FactSource) -> Vec<(&WorkloadId, Box<[LockId]>)> {
+        let mut again = Rereader::default();
+        let locks = self.workloads.iter().filter_map(|listed| match &listed.kept {
+            Kept::Skipped | Kept::Ordinary { .. } => None,
+            Kept::InText { locks: Some(locks) } => Some((&listed.id, locks.clone())),
+            Kept::InText { locks: None } => {
+                Some((&listed.id, locks_of(&again.read(listed)?.workload, judge, &Facts::new(bundle))))
+            }
+        });
+        locks.collect()
+    }
+
+    /// In the order in which they are written.
     pub fn visit(&self) -> impl Iterator<Item = Visited<'_>> {
-        let (mut parsed, mut waiting) = (None, VecDeque::new());
+        let mut again = Rereader::default();
         self.workloads.iter().enumerate().filter_map(move |(ordinal, listed)| match &listed.kept {
             Kept::Skipped => None,
             Kept::Ordinary { containers, .. } => Some(Visited::Ordinary { id: &listed.id, containers }),
-            Kept::InText => {
-                let Listed { part, index, .. } = listed;
-                if parsed.replace(part).is_none_or(|parsed| !Rc::ptr_eq(parsed, part)) {
-                    waiting = part.workloads().enumerate().collect();
-                }
-                let (_, written) = std::iter::from_fn(|| waiting.pop_front()).find(|(at, _)| at == index)?;
-                Some(Visited::Written { written, ordinal })
-            }
+            Kept::InText { .. } => Some(Visited::Written { written: again.read(listed)?, ordinal }),
         })
     }
 
@@ -157,6 +182,10 @@ impl<'t> Manifest<'t> {
             Visited::Ordinary { .. } => None,
         })
     }
+}
+
+fn locks_of(workload: &Workload, judge: &Judge, facts: &Facts<'_>) -> Box<[LockId]> {
+    contended_locks(workload, &judge.controllers(workload, facts)).collect()
 }
 
 fn completeness(workload: &Workload) -> Completeness {

@@ -213,6 +213,28 @@ fn what_is_not_kubernetes_is_passed_over() {
 }
 
 #[test]
+fn a_lock_that_a_later_config_map_names_is_shared_like_a_written_one() {
+    let shared = |name: &str| {
+        let written = scheduler_on_the_clusters_lock().args("--leader-elect-resource-name=ours");
+        let fetched = written.clone().named("twin").args("--leader-elect-resource-name=$(LOCK)");
+        let fetched = fetched.env("LOCK", json!({"configMapKeyRef": {"name": "map", "key": "lock"}}));
+        let map = json!({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "map"}, "data": {"lock": name}});
+        rules(&bundle(&[&written.0, &fetched.0, &map])).iter().filter(|rule| *rule == "shared-lock").count()
+    };
+    assert_eq!(["ours", "other"].map(shared), [2, 0]);
+}
+
+#[test]
+fn of_a_key_that_is_written_twice_the_last_counts() {
+    let is_unelected = |[first, last]: [&str; 2]| {
+        let text = with_containers(&format!("{GPU}  args: {first}\n  args: {last}\n"));
+        rules(&text).contains(&"unelected-rollout".into())
+    };
+    let (on, off) = ("[--leader-elect]", "[--leader-elect=false]");
+    assert_eq!([[on, off], [off, on], ["7", off]].map(is_unelected), [true, false, true]);
+}
+
+#[test]
 fn facts_come_from_the_bundle() {
     let object = |api: &str, kind: &str, rest: serde_json::Value| {
         let mut object = json!({"apiVersion": api, "kind": kind, "metadata": {"name": "default"}});

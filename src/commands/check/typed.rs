@@ -47,7 +47,14 @@ fn offset_of(node: &Node, pointer: &str) -> usize {
 
 /// The part of an object at `pointer`; one that is absent reads as empty.
 pub fn typed<T: DeserializeOwned>(node: &Node, pointer: &str) -> Result<T, Broken> {
-    let mut value = node.place().follow(pointer).map_or_else(|_| json!({}), |place| place.node.to_value());
+    let part = node.place().follow(pointer).ok().map(|place| place.node);
+    if let Some(part) = part
+        && let Ok(read) = serde_json::to_string(part).and_then(|json| serde_json::from_str(&json))
+    {
+        return Ok(read);
+    }
+    // A `Value` costs more, but it settles repeated keys, and a fault in it can be placed.
+    let mut value = part.map_or_else(|| json!({}), Node::to_value);
     let (inner, error) = match deserialize(&value) {
         Ok(read) => return Ok(read),
         Err(fault) => fault,

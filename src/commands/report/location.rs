@@ -2,6 +2,7 @@
 
 use std::{cell::OnceCell, fmt, ops::Range};
 
+use memchr::memchr2_iter;
 use serde::Serialize;
 
 use crate::engine::text::is_invisible;
@@ -60,7 +61,10 @@ impl<'t> Lines<'t> {
 
     /// The number of the line that holds `offset`.
     fn line_at(&self, offset: usize) -> usize {
-        let count = |bytes: Range<usize>| bytes.filter(|index| self.ends_line(*index)).count();
+        let count = |Range { start, end }| {
+            let bytes: &[u8] = self.text.as_bytes().get(start..self.text.len().min(end)).unwrap_or_default();
+            memchr2_iter(b'\n', b'\r', bytes).filter(|index| self.ends_line(start + index)).count()
+        };
         let lines_before_block = self.lines_before_block.get_or_init(|| {
             let (starts, mut lines) = ((0..=self.text.len()).step_by(BLOCK), 0);
             let before = starts.map(|start| {

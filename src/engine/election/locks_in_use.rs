@@ -17,10 +17,14 @@ impl LockUsers {
     pub const ENOUGH: usize = 2;
 
     pub fn add(&mut self, workload: &Workload, controllers: &[Controller]) {
-        for lock in contended_locks(workload, controllers) {
-            let (users, user) = (self.0.entry(lock).or_default(), workload.id());
-            if users.len() < Self::ENOUGH && !users.contains(&user) {
-                users.push(user);
+        self.add_user(&workload.id(), contended_locks(workload, controllers));
+    }
+
+    pub fn add_user(&mut self, user: &WorkloadId, locks: impl IntoIterator<Item = LockId>) {
+        for lock in locks {
+            let users = self.0.entry(lock).or_default();
+            if users.len() < Self::ENOUGH && !users.contains(user) {
+                users.push(user.clone());
             }
         }
     }

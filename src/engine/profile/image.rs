@@ -41,6 +41,10 @@ impl<'a> Image<'a> {
 
     /// Whether its path ends in `pattern`, in which a `*` stands for any characters but `/`.
     pub fn matches(&self, pattern: &str) -> bool {
+        // Every unknown image is tried against every family, and this spares compiling most of their patterns.
+        if !pattern.split(['*', '?']).all(|literal| self.repository.contains(literal)) {
+            return false;
+        }
         let mut segments = self.repository.rsplit('/');
         pattern.rsplit('/').all(|wanted| {
             segments.next().is_some_and(|own| {

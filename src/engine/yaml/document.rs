@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use memchr::memchr2_iter;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -53,9 +54,10 @@ impl<'t> Document<'t> {
 }
 
 fn between_separators(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let lines = text.split_inclusive(['\n', '\r']).scan(0, |end, line| {
-        *end += line.len();
-        Some((*end - line.len(), line))
+    let line_ends = memchr2_iter(b'\n', b'\r', text.as_bytes()).map(|last| last + 1).chain([text.len()]);
+    let lines = line_ends.scan(0, |next, end| {
+        let start = std::mem::replace(next, end);
+        Some((start, text.get(start..end)?))
     });
     let separators = lines.filter_map(|(start, line)| Some(start..start + separator_length(line)?));
     separators.chain(std::iter::once(text.len()..text.len())).scan(0, move |start, separator| {

@@ -3,7 +3,8 @@
 use std::{borrow::Cow, cell::Cell, ops::Range, rc::Rc};
 
 use json_patch::jsonptr::Pointer;
-use serde_json::{Map, Value};
+use serde::{Serialize, Serializer, ser::SerializeMap};
+use serde_json::Value;
 
 use super::scalar::Scalar;
 
@@ -105,27 +106,34 @@ impl Node {
     }
 
     pub fn to_value(&self) -> Value {
-        match &self.body {
-            Body::Alias(target) => target.to_value(),
-            Body::Scalar(scalar) => scalar.value.clone(),
-            Body::Collection { is_mapping: false, children, .. } => {
-                children.iter().map(|item| item.to_value()).collect()
-            }
-            Body::Collection { .. } => {
-                let mut map = Map::new();
-                self.write_entries(&mut map);
-                Value::Object(map)
-            }
-        }
+        // Only a key that is no string could fail.
+        serde_json::to_value(self).unwrap_or_default()
     }
 
     /// Each entry overrides those before it. Unlike the YAML standard, kubectl lets a merge key do so too.
-    fn write_entries(&self, map: &mut Map<String, Value>) {
+    fn write_entries<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         for [key, value] in self.entries() {
             if key.is_merge_key() {
-                value.merged().iter().rev().for_each(|merged| merged.write_entries(map));
+                value.merged().iter().rev().try_for_each(|merged| merged.write_entries(map))?;
             } else {
-                map.insert(key.as_key().into_owned(), value.to_value());
+                map.serialize_entry(&key.as_key(), value)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A key may come more than once, and then the last counts.
+impl Serialize for Node {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match &self.body {
+            Body::Alias(target) => target.serialize(to),
+            Body::Scalar(scalar) => scalar.value.serialize(to),
+            Body::Collection { is_mapping: false, children, .. } => children.serialize(to),
+            Body::Collection { .. } => {
+                let mut map = to.serialize_map(None)?;
+                self.write_entries(&mut map)?;
+                map.end()
             }
         }
     }

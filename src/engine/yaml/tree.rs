@@ -87,7 +87,9 @@ impl Builder {
                 if is_mapping && self.open.last().is_some_and(doubles) {
                     self.template_action.get_or_insert(span.start - 1);
                 }
-                self.anchors.extend(anchor.clone().map(|name| (name, None)));
+                if let Some(name) = &anchor {
+                    self.anchors.insert(name.clone(), None);
+                }
                 self.open.push(Open { is_mapping, is_flow, anchor, start: span.start, ..Open::default() });
                 return Ok(());
             }
@@ -110,7 +112,9 @@ impl Builder {
                 }
                 let weight = NODE_WEIGHT + span.len();
                 let built = Built { node: node(Body::Scalar(scalar), span), weight, depth: 0 };
-                self.anchors.extend(anchor.map(|name| (name, Some(built.clone()))));
+                if let Some(name) = anchor {
+                    self.anchors.insert(name, Some(built.clone()));
+                }
                 built
             }
             EventKind::Alias(name) => {
