@@ -1,9 +1,13 @@
 //! The command line.
 
-use std::{path::PathBuf, process::ExitCode};
+use std::{
+    env,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use anyhow::Result;
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{
     commands::{audit, check, explain, installation::Config, learn, profile, rollout},
@@ -90,12 +94,21 @@ impl PolicyFile {
 
 /// Runs the command that the process's arguments name.
 pub fn run() -> ExitCode {
-    let status = Cli::parse().command.run().unwrap_or_else(|error| {
+    let status = parse().command.run().unwrap_or_else(|error| {
         // With standard error gone too, the status is all that is left to give.
         let _ = Stream::Err.line(&format!("error: {error:#}"));
         Status::Failed
     });
     status.into()
+}
+
+/// Usage and help name the program as it was typed, also where kubectl has run it as a plugin.
+fn parse() -> Cli {
+    let mut command = Cli::command();
+    if env::args_os().next().is_some_and(|program| Path::new(&program).ends_with("kubectl-hustings")) {
+        command = command.bin_name("kubectl hustings");
+    }
+    Cli::from_arg_matches(&command.get_matches()).unwrap_or_else(|error| error.exit())
 }
 
 impl Command {

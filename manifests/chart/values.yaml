@@ -1,5 +1,5 @@
 image:
-  # No image is published: build one, and name it here.
+  # A released chart names its own image. With the chart from a checkout, build one and name it here.
   repository: localhost/hustings
   # Empty means the chart's appVersion.
   tag: ""

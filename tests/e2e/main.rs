@@ -25,6 +25,7 @@ mod learn;
 mod one_replica;
 mod operation;
 mod reapply;
+mod release;
 mod rollout;
 mod sarif;
 mod serve;
