@@ -5,6 +5,7 @@ mod autoscalers;
 mod client;
 mod connection;
 mod credentials;
+mod logs;
 mod own_objects;
 mod pods;
 mod probes;

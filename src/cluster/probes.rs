@@ -1,8 +1,7 @@
 //! What `learn` does with its probes. The server calls none of this.
 
-use bytes::Bytes;
 use http::StatusCode;
-use kube::api::{DeleteParams, LogParams, PostParams};
+use kube::api::{DeleteParams, PostParams};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -28,16 +27,5 @@ impl Cluster {
             Err(error) if error.is(StatusCode::NOT_FOUND) => Ok(()),
             answer => answer.map(drop),
         }
-    }
-
-    /// The start of what a pod's one container has printed.
-    pub async fn log(&self, namespace: &str, pod: &str, most_bytes: usize) -> Result<Bytes, Error> {
-        let params = LogParams { limit_bytes: most_bytes.try_into().ok(), ..LogParams::default() };
-        let reply =
-            self.call(Resource::PODS.requests(Some(namespace))?.logs(segment(pod)?, &params)?).await?;
-        if !reply.status().is_success() {
-            self.answer::<IgnoredAny>(&reply)?;
-        }
-        Ok(reply.into_body())
     }
 }

@@ -147,7 +147,8 @@ pub fn fix(data: &[u8]) -> Option<()> {
         return None;
     }
     let (before, mut declined) = (Files::read(&JUDGE, [(String::new(), text)]), Vec::new());
-    before.entries().for_each(|entry| drop(report::human::of_workload(&entry)));
+    let mut page = report::human::Page::new(report::human::Style { has_colours: true, shows_notes: true });
+    before.entries().try_for_each(|entry| page.add(&entry)).ok()?;
     let fixed = before.fixed(&mut declined).remove(0)?;
     let after = Files::read(&JUDGE, [(String::new(), &*fixed.text)]);
     assert_eq!(fixed.text.matches('#').count(), text.matches('#').count());

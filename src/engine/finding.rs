@@ -34,6 +34,7 @@ pub enum RuleId {
     SharedLock,
     StaleConfig,
     Leaderless,
+    LostLease,
     StaleLease,
     LeaseFlapping,
     ShortGracePeriod,

@@ -20,6 +20,8 @@ pub mod profile;
 
 pub mod election;
 
+pub mod forecast;
+
 pub mod finding;
 
 pub mod policy;

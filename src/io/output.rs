@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use anstream::{AutoStream, ColorChoice, adapter::strip_str};
+use anstream::{AutoStream, ColorChoice};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::text::printable;
@@ -37,19 +37,19 @@ pub enum Stream {
 }
 
 impl Stream {
-    /// Colours are dropped unless a terminal wants them.
-    pub fn text(self, text: &str) -> io::Result<()> {
-        let shown =
-            |choice| if choice == ColorChoice::Never { strip_str(text).to_string() } else { text.to_owned() };
-        match self {
-            Self::Out => bytes(shown(AutoStream::choice(&io::stdout())).as_bytes()),
-            Self::Err => {
-                unless_closed(io::stderr().write_all(shown(AutoStream::choice(&io::stderr())).as_bytes()))
-            }
-        }
+    pub fn wants_colours(self) -> bool {
+        let choice = match self {
+            Self::Out => AutoStream::choice(&io::stdout()),
+            Self::Err => AutoStream::choice(&io::stderr()),
+        };
+        choice != ColorChoice::Never
     }
 
-    /// For output that is written in many small pieces, and has no colours.
+    pub fn text(mut self, text: &str) -> io::Result<()> {
+        self.write_all(text.as_bytes())
+    }
+
+    /// For output that is written in many small pieces.
     pub fn writer(self) -> impl Write {
         BufWriter::new(self)
     }

@@ -26,7 +26,7 @@ async fn audit_once(cluster: &Cluster, judge: Arc<Judge>, metrics: &Metrics) -> 
     let (cluster, runtime) = (cluster.clone(), tokio::runtime::Handle::current());
     let report = tokio::task::spawn_blocking(move || {
         let snapshot = runtime.block_on(audit::gather(&cluster, &judge, None, &ProgressBar::hidden()))?;
-        anyhow::Ok(audit::assess(&judge, &snapshot))
+        anyhow::Ok(audit::assess(&audit::Terms::of(&judge), &snapshot))
     });
     let report = report.await??;
     metrics.set_audit_findings(report.all_findings());

@@ -1,19 +1,29 @@
 //! The command line of `audit`.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use k8s_openapi::jiff::Timestamp;
 
-use super::{assess::assess, gather::gather};
+use super::{
+    assess::{Terms, assess},
+    gather::gather,
+    look_back::look_back,
+};
 use crate::{
-    cluster::Connection,
-    commands::report,
-    engine::{decision::Judge, workload::Scope},
+    cluster::{Cluster, Connection},
+    commands::report::{self, Report, human::Style},
+    engine::{decision::Judge, duration::Duration, workload::Scope},
     io::output::{self, Status, Stream},
 };
 
-#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 enum Format {
-    /// A table of the controllers, then the findings
+    /// A verdict, a line for each controller, then the findings
     Human,
+    /// The same, with each controller's timings and leader
+    Wide,
+    /// One self-contained page, to hand on
+    Html,
     /// As `check` gives it, with each workload's leaders
     Json,
     /// What the webhook has patched or would patch, as patches for Git
@@ -30,22 +40,57 @@ pub struct Options {
     /// Audit every namespace
     #[arg(short = 'A', long, conflicts_with = "namespace")]
     all_namespaces: bool,
+    /// Forecast an API server outage of this length, such as 90s [default: the policy's target]
+    #[arg(long, value_name = "DURATION", value_parser = positive)]
+    outage: Option<Duration>,
+    /// Also report who lost a Lease in this much of the past, such as 2h
+    #[arg(long, value_name = "DURATION", value_parser = positive)]
+    since: Option<Duration>,
     /// The form of the report
     #[arg(long, value_enum, default_value_t = Format::Human)]
     format: Format,
+    /// Show the notes too, which the human format otherwise only counts
+    #[arg(long)]
+    notes: bool,
     #[command(flatten)]
     connection: Connection,
 }
 
+fn positive(text: &str) -> Result<Duration> {
+    let duration = text.parse()?;
+    ensure!(duration > Duration::ZERO, "it must be above zero");
+    Ok(duration)
+}
+
 pub async fn run(options: Options, judge: Judge) -> Result<Status> {
     let cluster = options.connection.open().await?;
+    let progress = output::spinner("{spinner} {pos} workloads; {msg}");
+    let report = audit(&cluster, &options, &judge, &progress).await;
+    progress.finish_and_clear();
+    let report = report?;
+    print(&report, &options)?;
+    Ok(Status::of_errors(report.has_errors()))
+}
+
+async fn audit(
+    cluster: &Cluster,
+    options: &Options,
+    judge: &Judge,
+    progress: &ProgressBar,
+) -> Result<Report> {
     let namespace =
         (!options.all_namespaces).then(|| options.namespace.as_deref().unwrap_or(cluster.namespace()));
-    let progress = output::spinner("{spinner} {pos} workloads; {msg}");
-    let snapshot = gather(&cluster, &judge, namespace, &progress).await;
-    progress.finish_and_clear();
+    let mut snapshot = gather(cluster, judge, namespace, progress).await?;
+    if let Some(past) = options.since {
+        let since = Timestamp::from_second(snapshot.time.as_second() - past.whole_secs())?;
+        look_back(cluster, judge, &mut snapshot, since, progress).await;
+    }
+    let by_default = Terms::of(judge);
+    let terms = Terms { outage: options.outage.unwrap_or(by_default.outage), ..by_default };
+    Ok(assess(&terms, &snapshot))
+}
 
-    let report = assess(&judge, &snapshot?);
+fn print(report: &Report, options: &Options) -> Result<()> {
     for problem in &report.problems {
         Stream::Err.line(&format!("warning: {problem}"))?;
     }
@@ -56,18 +101,16 @@ pub async fn run(options: Options, judge: Judge) -> Result<Status> {
             Stream::Err.line(&format!("warning: an audit gives no patch for {}; {advice}", entry.id))?;
         }
     }
-    Stream::Out.text(&match options.format {
-        Format::Human if report.workloads.is_empty() && report.leases.is_empty() => {
-            format!(
-                "No controllers found in {}.\n",
-                namespace
-                    .map_or("any namespace".into(), |name| format!("namespace {name}; -A audits them all"))
-            )
+    let out = Stream::Out;
+    match options.format {
+        Format::Human | Format::Wide => {
+            let style = Style { has_colours: out.wants_colours(), shows_notes: options.notes };
+            report::human::write_audit(out.writer(), report, style, options.format == Format::Wide)?;
         }
-        Format::Human => report::overview::render(&report) + &report::human::findings(&report),
-        Format::Json => report::json::render(&report)?,
-        Format::Kustomize => report::kustomize::patches(&report)?,
-        Format::KustomizeComponent => report::kustomize::component(&report)?,
-    })?;
-    Ok(Status::of_errors(report.has_errors()))
+        Format::Html => out.text(&report::html::render(report))?,
+        Format::Json => report::json::write_report(out.writer(), report)?,
+        Format::Kustomize => out.text(&report::kustomize::patches(report)?)?,
+        Format::KustomizeComponent => out.text(&report::kustomize::component(report)?)?,
+    }
+    Ok(())
 }

@@ -10,6 +10,7 @@ use anyhow::{Result, ensure};
 use futures_util::future::join_all;
 use http::StatusCode;
 use indicatif::ProgressBar;
+use k8s_openapi::jiff::Timestamp;
 
 use super::{listed_pod::ListedPod, snapshot::Snapshot};
 use crate::{
@@ -41,7 +42,8 @@ pub async fn gather(
     namespace: Option<&str>,
     progress: &ProgressBar,
 ) -> Result<Snapshot> {
-    let mut gathering = Gathering { cluster, judge, namespace, progress, snapshot: Snapshot::default() };
+    let snapshot = Snapshot { namespace: namespace.map(String::from), ..Snapshot::default() };
+    let mut gathering = Gathering { cluster, judge, namespace, progress, snapshot };
     gathering.workloads().await?;
     let (expected, has_controllers) = gathering.read_from(0).await?;
     if has_controllers {
@@ -72,10 +74,7 @@ impl Gathering<'_> {
     ) -> Result<Option<T>> {
         match answer {
             Err(error) if error.is(StatusCode::FORBIDDEN) => {
-                let hidden = format!("{what} in {}", namespace.unwrap_or("all namespaces"));
-                if !self.snapshot.hidden.contains(&hidden) {
-                    self.snapshot.hidden.push(hidden);
-                }
+                self.snapshot.note_hidden(what, namespace);
                 Ok(None)
             }
             answer => Ok(Some(answer?)),
@@ -92,7 +91,9 @@ impl Gathering<'_> {
                 self.snapshot.workloads.push(slimmed(self.judge, Workload::new(kind, object)));
             };
             let listed = self.cluster.list(Resource::of(kind), Query::all(self.namespace), take).await;
-            self.unless_hidden(kind.plural(), self.namespace, listed)?;
+            if let Some(listed) = self.unless_hidden(kind.plural(), self.namespace, listed)? {
+                self.snapshot.time = Timestamp::from_second(listed.at)?;
+            }
         }
         let hidden = &self.snapshot.hidden;
         ensure!(
@@ -187,6 +188,7 @@ impl Gathering<'_> {
             tokio::time::sleep(Duration::from_secs(doubt.unsigned_abs())).await;
             live = self.leases(&expected).await?;
         }
+        live.now = live.now.max(self.snapshot.time.as_second());
         let first_pod = self.snapshot.workloads.len();
         if let Some(pods) = self.pods().await? {
             live.pods = pods;
@@ -198,14 +200,16 @@ impl Gathering<'_> {
             if self.namespace.is_some() {
                 self.add_holders_from_elsewhere(&mut live).await;
             }
-            let (running, mut abandoned) = live.attribute(&expected);
-            abandoned.retain(|lease| self.namespace.is_none_or(|scope| scope == lease.namespace));
+            let (running, mut others) = live.attribute(&expected);
+            for leases in [&mut others.abandoned, &mut others.live] {
+                leases.retain(|lease| self.namespace.is_none_or(|scope| scope == lease.namespace));
+            }
             self.snapshot.running = expected
                 .iter()
                 .map(|expected_leases| expected_leases.id.clone())
                 .zip(running.into_iter().map(Arc::new))
                 .collect();
-            self.snapshot.abandoned_leases = abandoned;
+            self.snapshot.other_leases = others;
         }
         Ok(())
     }

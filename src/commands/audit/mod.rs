@@ -4,9 +4,10 @@ mod assess;
 mod command;
 mod gather;
 mod listed_pod;
+mod look_back;
 mod snapshot;
 
-pub use assess::assess;
+pub use assess::{Terms, assess};
 pub use command::{Options, run};
 pub use gather::gather;
 pub use snapshot::Snapshot;

@@ -2,15 +2,19 @@
 
 use std::{collections::HashMap, sync::Arc};
 
+use k8s_openapi::jiff::Timestamp;
+
 use crate::engine::{
     election::LockUsers,
     facts::{Answer, Answers, Autoscalers, FactSource, Question},
-    leases::{Lease, LiveState},
+    leases::{LiveState, OtherLeases, ProbableOutage},
     workload::{Workload, WorkloadId},
 };
 
 #[derive(Default)]
 pub struct Snapshot {
+    /// `None` for all of them.
+    pub namespace: Option<String>,
     pub workloads: Vec<Workload>,
     /// The ConfigMaps that controllers refer to.
     pub config_maps: Answers,
@@ -18,9 +22,24 @@ pub struct Snapshot {
     pub autoscalers: Option<Autoscalers>,
     pub lock_users: LockUsers,
     pub running: HashMap<WorkloadId, Arc<LiveState>>,
-    pub abandoned_leases: Vec<Lease>,
+    pub other_leases: OtherLeases,
+    /// By the API server's clock.
+    pub time: Timestamp,
+    /// From when the audit looked back.
+    pub since: Option<Timestamp>,
+    pub probable_outages: Vec<ProbableOutage>,
     /// What RBAC kept from us.
     pub hidden: Vec<String>,
+}
+
+impl Snapshot {
+    /// With no namespace, in all of them.
+    pub fn note_hidden(&mut self, what: &str, namespace: Option<&str>) {
+        let hidden = format!("{what} in {}", namespace.unwrap_or("all namespaces"));
+        if !self.hidden.contains(&hidden) {
+            self.hidden.push(hidden);
+        }
+    }
 }
 
 impl FactSource for Snapshot {

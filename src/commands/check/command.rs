@@ -10,7 +10,10 @@ use super::{
     source::{self, Source, is_standard_input},
 };
 use crate::{
-    commands::report::{self, Entry, PassedOver, Problem, Report, Tally},
+    commands::report::{
+        self, Entry, PassedOver, Problem, Report, Tally,
+        human::{Page, Style},
+    },
     engine::decision::Judge,
     io::output::{self, Status, Stream},
 };
@@ -40,9 +43,12 @@ pub struct Options {
     /// Make the webhook's edits in the files; standard input goes to standard output
     #[arg(long)]
     fix: bool,
+    /// Show the notes too, which the human format otherwise only counts
+    #[arg(long)]
+    notes: bool,
 }
 
-pub fn run(Options { mut paths, format, fix }: Options, judge: &Judge) -> Result<Status> {
+pub fn run(Options { mut paths, format, fix, notes }: Options, judge: &Judge) -> Result<Status> {
     ensure!(
         !fix || !matches!(format, Format::Kustomize | Format::KustomizeComponent),
         "--fix would leave nothing for --format kustomize to patch; choose one"
@@ -83,7 +89,7 @@ pub fn run(Options { mut paths, format, fix }: Options, judge: &Judge) -> Result
 
     let stream =
         if fix && paths.iter().any(|path| is_standard_input(path)) { Stream::Err } else { Stream::Out };
-    let mut tally = print(shown, &passed_over.and(&shown.passed_over()), &problems, format, stream)?;
+    let mut tally = print(shown, &passed_over.and(&shown.passed_over()), &problems, format, notes, stream)?;
     // JSON tells of the workloads as they were written, but the status is that of what remains.
     if let (Some(as_fixed), Format::Json) = (&as_fixed, format) {
         tally = Tally::default();
@@ -98,6 +104,7 @@ fn print(
     passed_over: &PassedOver,
     problems: &[Problem],
     format: Format,
+    notes: bool,
     stream: Stream,
 ) -> Result<Tally> {
     let mut tally = Tally::default();
@@ -106,17 +113,15 @@ fn print(
     let entries = files.entries().inspect(|entry| tally.add(entry));
     match format {
         Format::Human => {
-            for entry in entries.filter(|entry| !entry.findings.is_empty()) {
-                stream.text(&report::human::of_workload(&entry))?;
+            let mut page = Page::new(Style { has_colours: stream.wants_colours(), shows_notes: notes });
+            for entry in entries {
+                page.add(&entry)?;
             }
-            for entry in &config_maps {
-                stream.text(&report::human::of_config_map(entry))?;
-            }
-            stream.text(&(report::human::summary(&tally) + &passed_over.line()))?;
+            config_maps.iter().try_for_each(|entry| page.add_config_map(entry))?;
+            page.write(stream.writer(), &tally)?;
+            stream.text(&passed_over.line())?;
         }
-        Format::Json => {
-            report::json::write(stream.writer(), entries, &[], &config_maps, passed_over, problems)?
-        }
+        Format::Json => report::json::write(stream.writer(), entries, &config_maps, passed_over, problems)?,
         Format::Sarif => report::sarif::write(stream.writer(), entries, &config_maps, problems)?,
         Format::Kustomize => stream.text(&report::kustomize::patches(&patches_only(entries))?)?,
         Format::KustomizeComponent => stream.text(&report::kustomize::component(&patches_only(entries))?)?,

@@ -96,7 +96,7 @@ impl<'t> Files<'t> {
                         Some(Pointer::FromObject(pointer)) => node.place().follow(pointer),
                         _ => Ok(node.place()),
                     };
-                    Reported { finding, fixable: false, location: Some(manifest.lines.locate(place.mark())) }
+                    Reported::unfixable(finding, Some(manifest.lines.locate(place.mark())))
                 };
                 entries.push(ConfigMapEntry {
                     namespace: metadata.namespace.clone(),

@@ -7,7 +7,10 @@ use super::{
     objects::{self, Object},
 };
 use crate::{
-    commands::report::{self, Problem, Report},
+    commands::report::{
+        self, Problem, Report,
+        human::{Page, Style},
+    },
     dev::testing::*,
     engine::finding::Severity,
 };
@@ -31,6 +34,12 @@ fn judged(text: &str) -> Judged {
     };
     let mut declined = files.skipped.clone();
     Judged { report, fixed: files.fixed(&mut declined), declined }
+}
+
+fn as_json(report: &Report) -> String {
+    let mut json = Vec::new();
+    report::json::write_report(&mut json, report).unwrap();
+    String::from_utf8(json).unwrap()
 }
 
 fn workloads(text: &str) -> Vec<Shape> {
@@ -196,7 +205,7 @@ fn the_length_of_a_list_changes_nothing() {
         let [short, long] = ["PAD", &padding].map(|pad| {
             let mut judged = judged(&text.replace("PAD", pad));
             let fixed = judged.fixed.remove(0).map(|fixed| fixed.text.replace(pad, "PAD"));
-            (report::json::render(&judged.report).unwrap(), fixed)
+            (as_json(&judged.report), fixed)
         });
         assert!(short.0.contains("\"severity\""), "{text}");
         assert_eq!(short, long, "{text}");
@@ -321,8 +330,11 @@ fn each_format() {
         "{GPU}  args:\n  - --leader-elect\n- {{name: b, image: x, args: [--leader-elect=0]}}\n"
     )))
     .report;
-    insta::assert_snapshot!("human", anstream::adapter::strip_str(&report::human::findings(&report)));
-    insta::assert_snapshot!("json", report::json::render(&report).unwrap());
+    let (mut page, mut human) = (Page::new(Style { shows_notes: true, ..Style::default() }), Vec::new());
+    report.workloads.iter().for_each(|entry| page.add(entry).unwrap());
+    page.write(&mut human, &report.tally()).unwrap();
+    insta::assert_snapshot!("human", String::from_utf8(human).unwrap());
+    insta::assert_snapshot!("json", as_json(&report));
     let report =
         judged(&with_containers(&format!("{GPU}  args: [--leader-lease-renew-deadline=5s]\n"))).report;
     insta::assert_snapshot!("kustomize", report::kustomize::patches(&report).unwrap());

@@ -14,7 +14,7 @@ use anyhow::Result;
 use json_patch::PatchOperation;
 use serde_json::{Value, json};
 
-use super::model::{Entry, Report};
+use super::{entry::Entry, model::Report};
 use crate::engine::text::printable_json;
 
 const MARK: &str = "hustings.dev/being-patched";

@@ -1,16 +1,24 @@
 //! What `check` and `audit` found, and one file for each form in which it is told.
 
+mod diagnostic;
+mod entry;
+mod first_screen;
+pub mod html;
 pub mod human;
 pub mod json;
 pub mod kustomize;
+mod layout;
+mod live_sections;
 mod location;
 mod model;
-pub mod overview;
+mod next_step;
 pub mod sarif;
 mod standing;
 mod stream;
 pub mod table;
+mod wide;
 
+pub use entry::{Circumstances, Enclosing, Entry, Live, NextChange, Reach, Reported};
 pub use location::{Lines, Problem};
-pub use model::{ConfigMapEntry, Enclosing, Entry, LeaseEntry, Live, NextChange, Report, Reported, Tally};
-pub use standing::{PassedOver, Standing};
+pub use model::{Audited, ClusterEntry, ConfigMapEntry, LeaseEntry, Report, Tally, UnownedLease};
+pub use standing::PassedOver;

@@ -1,53 +1,62 @@
 //! The report, before it takes a form.
 
-use std::{collections::BTreeMap, fmt};
+use std::{collections::BTreeMap, fmt, sync::Arc};
 
-use json_patch::PatchOperation;
-use serde::Serialize;
+use k8s_openapi::jiff::Timestamp;
 
 use super::{
-    location::{Location, Problem},
-    standing::{Standing, Standings},
+    entry::{Entry, Reported},
+    location::Problem,
+    standing::Standings,
 };
 use crate::engine::{
-    decision::{Draft, Verdict},
-    election::Summary,
+    duration::Duration,
     finding::{Finding, Severity},
+    forecast::Fate,
+    leases::ProbableOutage,
     text::printable,
-    workload::{Workload, WorkloadId},
 };
 
 #[derive(Default)]
 pub struct Report {
+    /// Those that were audited.
+    pub clusters: Vec<ClusterEntry>,
     pub workloads: Vec<Entry>,
-    /// Those that belong to no workload.
+    /// Those that belong to no workload, and draw a finding.
     pub leases: Vec<LeaseEntry>,
+    pub unowned_leases: Vec<UnownedLease>,
     /// What could not be read.
     pub problems: Vec<Problem>,
 }
 
-pub struct Entry {
-    pub id: WorkloadId,
-    pub containers: Vec<Summary>,
-    /// `None` for a workload that is no controller.
-    pub standing: Option<Standing>,
-    pub findings: Vec<Reported>,
-    /// Takes the user's manifest to the fixed one.
-    pub patch: Vec<PatchOperation>,
-    /// Where it is not an object of its own. The patch starts at its place there.
-    pub enclosing: Option<Enclosing>,
-    pub live: Option<Live>,
+/// What an audit says of a cluster as a whole.
+pub struct ClusterEntry {
+    /// The kubeconfig context, where several were audited.
+    pub name: Option<Arc<str>>,
+    /// `Err` says why it could not be audited.
+    pub audit: Result<Audited, String>,
 }
 
-/// The object in which a workload is written, such as a ClusterServiceVersion.
-#[derive(Clone)]
-pub struct Enclosing {
-    pub api_version: &'static str,
-    pub kind: &'static str,
+pub struct Audited {
+    /// By the API server's clock.
+    pub time: Timestamp,
+    /// `None` for all of them.
+    pub namespace: Option<String>,
+    /// Which policy was used, as a sentence.
+    pub policy: String,
+    pub outage: Duration,
+    /// From when it looked back.
+    pub since: Option<Timestamp>,
+    pub probable_outages: Vec<ProbableOutage>,
+}
+
+/// A Lease that is being renewed, by no workload that was listed.
+pub struct UnownedLease {
+    pub cluster: Option<Arc<str>>,
     pub namespace: String,
     pub name: String,
-    /// From that object to the workload, which has its name in `name`.
-    pub pointer: String,
+    pub duration: Duration,
+    pub fate: Fate,
 }
 
 /// An election ConfigMap that no workload of the bundle reads.
@@ -67,89 +76,47 @@ impl fmt::Display for ConfigMapEntry {
     }
 }
 
-/// What only an audit can say of a workload.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Live {
-    /// The pods that hold a Lease.
-    pub leaders: Vec<String>,
-    /// RBAC did not hide who leads.
-    #[serde(skip)]
-    pub sees_leaders: bool,
-    pub next_change: NextChange,
-    /// The settings that are there because we added them.
-    pub relies_on_patches: Vec<String>,
-    /// It holds a Lease, and runs no program that has a profile.
-    pub lacks_profile: bool,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum NextChange {
-    Admit,
-    Patch,
-    Deny,
-}
-
-impl fmt::Display for NextChange {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
-
 pub struct LeaseEntry {
+    pub cluster: Option<Arc<str>>,
     pub namespace: String,
     pub name: String,
     pub finding: Finding,
 }
 
-pub struct Reported {
-    pub finding: Finding,
-    pub fixable: bool,
-    pub location: Option<Location>,
-}
-
-impl Entry {
-    /// For a workload that is no controller and draws no finding.
-    pub fn ordinary(id: WorkloadId, containers: &[String]) -> Self {
-        let containers = containers.iter().map(|name| Summary::unknown(name)).collect();
-        Self {
-            id,
-            containers,
-            standing: None,
-            findings: Vec::new(),
-            patch: Vec::new(),
-            enclosing: None,
-            live: None,
-        }
-    }
-
-    pub fn new(workload: &Workload, verdict: Verdict<'_>, draft: &Draft<'_>) -> Self {
-        let containers = workload.template.pod().containers().map(|(slot, container)| {
-            let controller = verdict.controllers.iter().find(|controller| controller.slot == slot);
-            controller.map_or_else(|| Summary::unknown(&container.name), Summary::from)
-        });
-        let reported = |finding: Finding| {
-            let makes = |edit| draft.edits().any(|made| made == edit);
-            Reported {
-                fixable: finding.fix.as_ref().is_some_and(|fix| fix.edits.iter().all(makes)),
-                finding,
-                location: None,
-            }
-        };
-        Self {
-            id: workload.id(),
-            containers: containers.collect(),
-            standing: Standing::of(&verdict),
-            findings: verdict.findings.into_iter().map(reported).collect(),
-            patch: workload.guarded_patch(draft.edits()),
-            enclosing: None,
-            live: None,
-        }
+impl fmt::Display for LeaseEntry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "lease/{} in {}", printable(&self.name), printable(&self.namespace))
     }
 }
 
 impl Report {
+    /// Adds the report of one cluster among several, with that cluster's name on every record.
+    pub fn add_cluster(&mut self, name: &str, report: Result<Self, String>) {
+        let cluster = Some(Arc::from(name));
+        let report = match report {
+            Ok(report) => report,
+            Err(error) => {
+                Self { clusters: vec![ClusterEntry { name: None, audit: Err(error) }], ..Self::default() }
+            }
+        };
+        let Self { clusters, workloads, leases, unowned_leases, problems } = report;
+        self.clusters
+            .extend(clusters.into_iter().map(|entry| ClusterEntry { name: cluster.clone(), ..entry }));
+        self.workloads.extend(workloads.into_iter().map(|entry| Entry { cluster: cluster.clone(), ..entry }));
+        self.leases.extend(leases.into_iter().map(|entry| LeaseEntry { cluster: cluster.clone(), ..entry }));
+        self.unowned_leases.extend(
+            unowned_leases.into_iter().map(|entry| UnownedLease { cluster: cluster.clone(), ..entry }),
+        );
+        let named = |problem: Problem| Problem { message: format!("{name}: {}", problem.message), ..problem };
+        self.problems.extend(problems.into_iter().map(named));
+    }
+
+    pub fn audits(&self) -> impl Iterator<Item = (Option<&str>, &Audited)> {
+        self.clusters
+            .iter()
+            .filter_map(|cluster| Some((cluster.name.as_deref(), cluster.audit.as_ref().ok()?)))
+    }
+
     pub fn all_findings(&self) -> impl Iterator<Item = &Finding> {
         let of_workloads =
             self.workloads.iter().flat_map(|entry| &entry.findings).map(|reported| &reported.finding);
@@ -181,8 +148,8 @@ pub struct Tally {
 impl Tally {
     pub fn add(&mut self, entry: &Entry) {
         self.workloads += 1;
-        if let Some(standing) = entry.standing {
-            self.controllers.add(&entry.id, standing);
+        if let Some(outlook) = entry.outlook {
+            self.controllers.add(outlook);
         }
         for reported in &entry.findings {
             self.add_finding(&reported.finding);

@@ -7,8 +7,9 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{
+    entry::{Entry, Reported},
     location::Problem,
-    model::{ConfigMapEntry, Entry, Reported},
+    model::ConfigMapEntry,
     stream::{Streamed, write_json},
 };
 use crate::engine::rules::RULES;

@@ -1,22 +1,37 @@
 //! Tables in the manner of kubectl.
 
+use textwrap::core::display_width;
+
 use crate::engine::text::printable;
 
-const GAP: usize = 3;
+const GAP: usize = 2;
+
+fn column_widths(rows: &[impl AsRef<[String]>]) -> Vec<usize> {
+    let widest = |column| {
+        let cells = rows.iter().filter_map(|row| row.as_ref().get(column));
+        cells.map(|cell: &String| display_width(&printable(cell))).max()
+    };
+    (0..).map_while(widest).collect()
+}
+
+/// Of the widest line that the table can have.
+pub fn width(rows: &[impl AsRef<[String]>]) -> usize {
+    column_widths(rows).iter().map(|width| width + GAP).sum::<usize>().saturating_sub(GAP)
+}
 
 /// The first row is the heading.
-pub fn render<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
-    let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| printable(&cell).into_owned())).collect();
-    let widths: [usize; N] = std::array::from_fn(|column| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.chars().count() + GAP)
-            .max()
-            .unwrap_or(0)
-    });
-    let line = |row: &[String; N]| {
-        let padded: String = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-        format!("{}\n", padded.trim_end())
-    };
-    rows.iter().map(line).collect()
+pub fn render(rows: impl IntoIterator<Item: AsRef<[String]>>) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let widths = column_widths(&rows);
+    let mut text = String::new();
+    for row in &rows {
+        let mut line = String::new();
+        for (cell, width) in row.as_ref().iter().map(|cell| printable(cell)).zip(&widths) {
+            line += &cell;
+            line += &" ".repeat(width + GAP - display_width(&cell));
+        }
+        text += line.trim_end();
+        text.push('\n');
+    }
+    text
 }

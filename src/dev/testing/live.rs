@@ -8,7 +8,11 @@ use serde_json::json;
 
 use super::{JUDGE, Shape, World};
 use crate::engine::{
-    election::expected_leases, facts::ConfigMap, finding::Finding, leases::PodsAndLeases, rules::Trigger,
+    election::expected_leases,
+    facts::ConfigMap,
+    finding::Finding,
+    leases::{History, PodsAndLeases, RunningPod, account},
+    rules::Trigger,
 };
 
 fn of_kind<T: DeserializeOwned>(objects: &[Shape], kind: &str) -> Vec<T> {
@@ -19,7 +23,7 @@ fn of_kind<T: DeserializeOwned>(objects: &[Shape], kind: &str) -> Vec<T> {
 }
 
 impl World {
-    /// The findings on the one workload among `objects`.
+    /// The findings on the one workload among `objects`, looking back an hour.
     pub fn audit(objects: &[Shape], now: Timestamp) -> Vec<Finding> {
         let workload = objects.iter().find(|object| object.template().is_object()).unwrap().workload();
         let mut world = Self::default();
@@ -29,7 +33,11 @@ impl World {
         let expected = expected_leases(&workload, &JUDGE.controllers(&workload, &world.facts()));
         let mut listed = PodsAndLeases { pods: of_kind(objects, "Pod"), ..PodsAndLeases::default() };
         listed.add_leases(None, of_kind(objects, "Lease"), now.as_second());
-        world.running = listed.attribute(&[expected]).0.pop().map(Arc::new);
+        let running = listed.attribute(&[expected]).0.remove(0);
+        let exits = running.pods.iter().flat_map(RunningPod::exits).collect();
+        let mut histories = [History { id: workload.id(), running, exits }];
+        account(&mut histories, now.as_second() - 3600);
+        world.running = histories.into_iter().next().map(|history| Arc::new(history.running));
         JUDGE.inspect(&workload, Trigger::Audit, &world.facts()).findings
     }
 }

@@ -29,8 +29,16 @@ struct SortedLeases {
     by_workload: HashMap<WorkloadId, Vec<WorkloadLease>>,
     /// By namespace: see [`LiveState::unclaimed_lease_age`].
     unclaimed_ages: HashMap<String, i64>,
-    /// They concern no workload, and their holder is gone.
-    abandoned: Vec<Lease>,
+    others: OtherLeases,
+}
+
+/// The Leases that concern no workload.
+#[derive(Default)]
+pub struct OtherLeases {
+    /// Their holder is gone.
+    pub abandoned: Vec<Lease>,
+    /// They are being renewed, as by a control plane that runs outside the cluster.
+    pub live: Vec<Lease>,
 }
 
 impl PodsAndLeases {
@@ -53,8 +61,8 @@ impl PodsAndLeases {
         holders.filter(|identity| hosts.matching(identity).is_empty()).filter_map(generated_host).collect()
     }
 
-    /// What each workload is doing, in order; and the Leases that are none of theirs and whose holder is gone.
-    pub fn attribute(mut self, workloads: &[ExpectedLeases]) -> (Vec<LiveState>, Vec<Lease>) {
+    /// What each workload is doing, in order; and the Leases that are none of theirs.
+    pub fn attribute(mut self, workloads: &[ExpectedLeases]) -> (Vec<LiveState>, OtherLeases) {
         self.leases.retain(|lease| !lease.is_heartbeat);
         let mut leases = self.sort_leases(workloads);
         let mut pods = HashMap::<_, Vec<_>>::new();
@@ -75,8 +83,9 @@ impl PodsAndLeases {
                 .filter_map(|n| leases.unclaimed_ages.get(n))
                 .min()
                 .copied(),
+            stops: Vec::new(),
         });
-        (states.collect(), leases.abandoned)
+        (states.collect(), leases.others)
     }
 
     fn sort_leases(&self, workloads: &[ExpectedLeases]) -> SortedLeases {
@@ -104,13 +113,16 @@ impl PodsAndLeases {
                 let holder = if lease.holder.is_some() { Holder::Unknown } else { Holder::Released };
                 sorted.add(workload, lease, holder, self.now);
             } else if !lease.has_lapsed(self.now) {
+                if lease.holder.is_some() {
+                    sorted.others.live.push(lease.clone());
+                }
                 // A pod that holds it is of no listed workload, and then the Lease is none of theirs.
                 if holding_pods.of(lease).is_none() {
                     sorted.note_unclaimed(lease, 0);
                 }
             } else if let Some(identity) = &lease.holder {
                 if hosts.matching(identity).is_empty() && names_a_host(identity) {
-                    sorted.abandoned.push(lease.clone());
+                    sorted.others.abandoned.push(lease.clone());
                 }
             } else {
                 sorted.note_unclaimed(lease, lease.age(self.now));

@@ -31,7 +31,8 @@ pub struct Lease {
     pub renew_time: Option<Timestamp>,
     written: i64,
     renewed: i64,
-    acquired: i64,
+    /// By the holder's clock.
+    pub acquired: i64,
 }
 
 #[derive(Deserialize)]

@@ -1,8 +1,10 @@
 //! What is running: pods, Leases, and which pod holds which Lease. Pure; the caller says what time it is.
 
+mod account;
 mod attribution;
 mod bucket;
 mod concerned;
+mod exit;
 mod expected;
 mod holding_pod;
 mod identity;
@@ -13,7 +15,9 @@ mod state;
 #[cfg(test)]
 mod tests;
 
-pub use attribution::PodsAndLeases;
+pub use account::{Cause, History, ProbableOutage, Stop, account};
+pub use attribution::{OtherLeases, PodsAndLeases};
+pub use exit::Exit;
 pub use expected::ExpectedLeases;
 pub use identity::Hosts;
 pub use lease::Lease;

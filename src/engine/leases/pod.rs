@@ -3,6 +3,7 @@
 use k8s_openapi::jiff::Timestamp;
 use serde::Deserialize;
 
+use super::exit::{Exit, LastWords};
 use crate::engine::workload::{Kind, Metadata, WorkloadId};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -54,12 +55,23 @@ struct ContainerStatus {
     name: String,
     restart_count: u32,
     state: State,
+    last_state: State,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default)]
 struct State {
     running: Option<Started>,
+    terminated: Option<Box<Terminated>>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Terminated {
+    exit_code: i32,
+    reason: String,
+    started_at: Option<Timestamp>,
+    finished_at: Option<Timestamp>,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -106,6 +118,28 @@ impl RunningPod {
             None => None,
         };
         started.or(self.status.start_time).or(self.metadata.creation_timestamp).map(Timestamp::as_second)
+    }
+
+    /// The last exit of each container. Kubernetes keeps no record of earlier ones.
+    pub fn exits(&self) -> impl Iterator<Item = Exit> {
+        // An init container that runs now may be a sidecar. The others are meant to exit, as are all in a pod that is deleted.
+        let sidecars = self.status.init_container_statuses.iter().filter(|init| init.state.running.is_some());
+        let containers = self.status.container_statuses.iter().chain(sidecars);
+        containers.filter(|_| self.metadata.deletion_timestamp.is_none()).filter_map(|status| {
+            let ended = status.state.terminated.as_ref().or(status.last_state.terminated.as_ref())?;
+            Some(Exit {
+                pod: self.name().into(),
+                container: status.name.clone(),
+                time: ended.finished_at?,
+                started: ended.started_at,
+                code: ended.exit_code,
+                reason: ended.reason.clone(),
+                restarts: status.restart_count,
+                running_again_since: status.state.running.as_ref().and_then(|running| running.started_at),
+                is_previous: status.state.terminated.is_none(),
+                last_words: LastWords::Unread,
+            })
+        })
     }
 
     /// A Deployment's ReplicaSet has its name with a hash, which saves listing them.

@@ -1,6 +1,7 @@
 //! What one workload is doing: its pods, and the Leases that concern it.
 
-use super::{lease::Lease, pod::RunningPod};
+use super::{account::Stop, lease::Lease, pod::RunningPod};
+use crate::engine::workload::{Kind, Workload};
 
 #[derive(Debug, Default)]
 pub struct LiveState {
@@ -14,6 +15,8 @@ pub struct LiveState {
     /// A Lease that is released, or held under a name that fits no one pod, may be this workload's. This is for how
     /// many seconds the freshest such Lease has lain free.
     pub unclaimed_lease_age: Option<i64>,
+    /// Empty unless an audit was asked to look back.
+    pub stops: Vec<Stop>,
 }
 
 #[derive(Debug)]
@@ -38,6 +41,12 @@ pub enum Holder {
 }
 
 impl LiveState {
+    /// The static pods of one manifest share a state, and each answers for its own exits.
+    pub fn stops_of(&self, workload: &Workload) -> impl Iterator<Item = &Stop> {
+        let is_own = |pod: &String| workload.kind != Kind::Pod || *pod == workload.metadata.name;
+        self.stops.iter().filter(move |stop| stop.pod.as_ref().is_none_or(is_own))
+    }
+
     /// The Leases that its pods hold now, each with the pod.
     pub fn held(&self) -> impl Iterator<Item = (&Lease, &str)> {
         self.leases.iter().filter_map(|entry| match &entry.holder {

@@ -159,7 +159,7 @@ fn attribute(
     pods: Vec<RunningPod>,
     leases: Vec<Lease>,
     workloads: &[ExpectedLeases],
-) -> (Vec<LiveState>, Vec<Lease>) {
+) -> (Vec<LiveState>, OtherLeases) {
     PodsAndLeases { now: NOW, pods, leases, lease_namespaces: None }.attribute(workloads)
 }
 
@@ -225,7 +225,7 @@ fn a_lease_that_concerns_no_workload_may_be_anyones_or_is_abandoned() {
         ("a node's heartbeat", heartbeat, None, false),
     ];
     for (case, lease, age, is_abandoned) in cases {
-        let (states, abandoned) =
+        let (states, OtherLeases { abandoned, .. }) =
             attribute(vec![pod(APP), pod("a/agent")], vec![lease], &[workload("a/app", &["a/?"])]);
         assert_eq!(holders(&states[0]), [], "{case}");
         assert_eq!((states[0].unclaimed_lease_age, !abandoned.is_empty()), (age, is_abandoned), "{case}");

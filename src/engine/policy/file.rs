@@ -170,6 +170,13 @@ pub struct Targets {
     pub several_replicas: Duration,
 }
 
+impl Targets {
+    /// One outage befalls every workload, so a forecast takes the longer target.
+    pub fn longest(self) -> Duration {
+        self.one_replica.max(self.several_replicas)
+    }
+}
+
 impl Default for Targets {
     fn default() -> Self {
         Self { one_replica: Duration::from_secs(60), several_replicas: Duration::from_secs(60) }

@@ -6,6 +6,7 @@ mod leader_not_last;
 mod leaderless;
 mod lease_flapping;
 mod lock_changed;
+mod lost_lease;
 mod lost_patch;
 mod malformed_flag;
 mod missing_lease_access;
@@ -45,6 +46,7 @@ pub const RULES: &[Rule] = &[
     leaderless::RULE,
     missing_lease_access::RULE,
     shared_lock::RULE,
+    lost_lease::RULE,
     stale_lease::RULE,
     lease_flapping::RULE,
     short_grace_period::RULE,

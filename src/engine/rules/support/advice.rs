@@ -207,8 +207,7 @@ pub fn lack(controller: &Controller) -> &'static str {
 
 /// For a fix that must wait, since making it now would start a rollout that nobody asked for.
 pub fn when_patched(subject: &Subject<'_>) -> &'static str {
-    let is_unchanged = subject.trigger == Trigger::Audit
-        || (subject.stored.is_some() && !subject.transition.changes_template);
+    let is_unchanged = subject.stored.is_some() && !subject.transition.changes_template;
     if subject.policy.mode == Mode::Enforce
         && is_unchanged
         && subject.workload.kind.is_judged_in(Scope::Admission)

@@ -1,0 +1,74 @@
+//! One finding, in the manner of rustc.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{
+    entry::{NextChange, Reach},
+    layout::{WIDTH, continued, wrapped},
+    location::Location,
+};
+use crate::engine::{
+    finding::{Finding, Severity},
+    text::printable,
+};
+
+/// What is left of a line after a gutter with a long line number, and a label such as `= webhook: `.
+const NOTE_WIDTH: usize = WIDTH - 20;
+
+pub struct Diagnostic<'a> {
+    pub finding: &'a Finding,
+    pub subject: String,
+    pub location: Option<&'a Location>,
+    pub webhook: Option<&'static str>,
+}
+
+/// What the webhook does about a finding. It says nothing of notes.
+pub fn webhook_response(
+    severity: Severity,
+    admission: Option<NextChange>,
+    reach: Reach,
+) -> Option<&'static str> {
+    Some(match (admission, reach) {
+        (Some(NextChange::Patch), Reach::Covered) => "patches this at the next change of the pod template",
+        (Some(NextChange::Patch), _) => "would patch this",
+        (Some(NextChange::Deny), Reach::Covered) => "denies the next change of the pod template",
+        (Some(NextChange::Deny), _) => "would deny this",
+        _ if severity == Severity::Note => return None,
+        (Some(NextChange::Admit), _) => "would only warn of this",
+        (None, Reach::LeftOut) => "does not see this workload",
+        (None, _) => return None,
+    })
+}
+
+impl Diagnostic<'_> {
+    pub fn render(&self, renderer: &Renderer) -> String {
+        let Self { finding, subject, location, webhook } = self;
+        let level = match finding.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let label = format!("{}[{}]: ", finding.severity, finding.rule);
+        let title = wrapped(&finding.consequence, WIDTH - label.len());
+        let mut group = Group::with_title(level.primary_title(title).id(finding.rule.to_string()));
+        if let Some(Location { file, line, excerpt, marked, .. }) = location {
+            let mark = AnnotationKind::Primary.span(marked.clone());
+            group = group
+                .element(Snippet::source(excerpt).line_start(*line).path(printable(file)).annotation(mark));
+        }
+        group = group.element(Level::NOTE.with_name("in").message(wrapped(subject, NOTE_WIDTH)));
+        if let Some(response) = webhook {
+            group = group.element(Level::NOTE.with_name("webhook").message(*response));
+        }
+        for (index, remedy) in finding.remedies.iter().enumerate() {
+            let (or, colon) =
+                (if index == 0 { "" } else { "or " }, if remedy.command.is_some() { ":" } else { "" });
+            let mut help = wrapped(&format!("{or}{}{colon}", remedy.advice), NOTE_WIDTH);
+            if let Some(command) = &remedy.command {
+                help = format!("{help}\n{}", continued(command, NOTE_WIDTH));
+            }
+            group = group.element(Level::HELP.message(help));
+        }
+        renderer.render(&[group]) + "\n\n"
+    }
+}

@@ -1,0 +1,123 @@
+//! The table with which a report begins: a line for each controller, worst first.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use super::{
+    entry::Entry,
+    layout::{WIDTH, path, shortened},
+    next_step::Step,
+    standing::Standing,
+    table,
+};
+use crate::engine::{
+    finding::Severity,
+    forecast::Fate,
+    workload::{Kind, WorkloadId},
+};
+
+pub const CLUSTER_WIDTH: usize = 14;
+
+/// Greater is worse. Two pods that act at once do more harm than one that restarts.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Urgency {
+    has_error: bool,
+    may_restart: bool,
+    /// Notes do not count.
+    has_warning: bool,
+    fate: Fate,
+    standing: Standing,
+}
+
+impl Urgency {
+    /// `None` for a workload that is no controller.
+    pub fn of(entry: &Entry) -> Option<Self> {
+        let (outlook, severity) = (entry.outlook?, entry.worst_severity());
+        Some(Self {
+            has_error: severity == Some(Severity::Error),
+            may_restart: outlook.fate >= Fate::MayRestart,
+            has_warning: severity == Some(Severity::Warning),
+            fate: outlook.fate,
+            standing: outlook.standing,
+        })
+    }
+}
+
+/// All that is kept of a controller, so that a long report is not held whole.
+struct Row {
+    urgency: Urgency,
+    cluster: Option<Arc<str>>,
+    id: WorkloadId,
+    severity: Option<Severity>,
+    step: Step,
+}
+
+#[derive(Default)]
+pub struct Rows(Vec<Row>);
+
+impl Rows {
+    pub fn add(&mut self, entry: &Entry) {
+        self.0.extend(Urgency::of(entry).map(|urgency| Row {
+            urgency,
+            cluster: entry.cluster.clone(),
+            id: entry.id.clone(),
+            severity: entry.worst_severity(),
+            step: Step::of(entry),
+        }));
+    }
+
+    pub fn render(mut self) -> String {
+        self.0.sort_by(|a, b| {
+            (Reverse(a.urgency), &a.cluster, &a.id).cmp(&(Reverse(b.urgency), &b.cluster, &b.id))
+        });
+        let rows = self.0.iter().map(|row| {
+            let severity = row.severity.map_or("-".into(), |severity| severity.to_string());
+            Line::of(
+                row.cluster.as_deref(),
+                &row.id,
+                [severity, row.urgency.fate.to_string(), row.step.to_string()],
+            )
+        });
+        fitted("CONTROLLER", ["FINDING", "OUTAGE", "NEXT STEP"], rows.collect())
+    }
+}
+
+/// A row of a table about named objects.
+pub struct Line<'a, const N: usize> {
+    pub cluster: Option<&'a str>,
+    pub namespace: &'a str,
+    pub name: String,
+    pub cells: [String; N],
+}
+
+impl<'a, const N: usize> Line<'a, N> {
+    pub fn of(cluster: Option<&'a str>, id: &'a WorkloadId, cells: [String; N]) -> Self {
+        let kind = match id.kind {
+            Kind::Deployment => "",
+            Kind::StatefulSet => " (sts)",
+            Kind::DaemonSet => " (ds)",
+            Kind::Pod => " (pod)",
+        };
+        Self { cluster, namespace: &id.namespace, name: format!("{}{kind}", id.name), cells }
+    }
+}
+
+/// A table, and an empty line after it. The names get the room that the other columns leave.
+pub fn fitted<const N: usize>(subject: &str, headings: [&str; N], lines: Vec<Line<'_, N>>) -> String {
+    let has_clusters = lines.iter().any(|line| line.cluster.is_some());
+    let row = |cluster: &str, name: String, cells: &[String]| {
+        let cluster = if has_clusters { Some(shortened(cluster, CLUSTER_WIDTH)) } else { None };
+        cluster.into_iter().chain([name]).chain(cells.iter().cloned()).collect::<Vec<_>>()
+    };
+    let rows = |name: &dyn Fn(&Line<'_, N>) -> String, subject: &str| {
+        let body = lines.iter().map(|line| row(line.cluster.unwrap_or_default(), name(line), &line.cells));
+        [row("CLUSTER", subject.into(), &headings.map(String::from))]
+            .into_iter()
+            .chain(body)
+            .collect::<Vec<_>>()
+    };
+    if lines.is_empty() {
+        return String::new();
+    }
+    let room = WIDTH.saturating_sub(table::width(&rows(&|_| String::new(), "")));
+    table::render(rows(&|line| path(line.namespace, &line.name, room), subject)) + "\n"
+}

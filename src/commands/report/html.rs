@@ -1,0 +1,230 @@
+//! `audit --format html`: one file with no script, which fetches nothing. maud escapes every value.
+
+use std::cmp::Reverse;
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{
+    diagnostic::webhook_response,
+    entry::{ContainerEntry, Entry, Outlook},
+    first_screen::Urgency,
+    human::on_cluster,
+    live_sections::{account_sentences, cluster_sentences, stops, what_happened},
+    model::Report,
+    next_step::Step,
+};
+use crate::engine::{
+    duration::Duration,
+    election::Seconds,
+    finding::{Finding, Severity},
+    forecast::Fate,
+    text::printable,
+};
+
+const STYLE: &str = include_str!("page.css");
+/// A bar's track is this many outages long, so that the outage lies at one place in every row.
+const TRACK: f64 = 3.0;
+
+/// A part of the page, and the controllers in it.
+struct Group<'a> {
+    class: String,
+    title: &'static str,
+    meaning: &'static str,
+    entries: Vec<(&'a Entry, Outlook)>,
+}
+
+fn groups(report: &Report) -> Vec<Group<'_>> {
+    let mut controllers: Vec<_> =
+        report.workloads.iter().filter_map(|entry| Some((entry, entry.outlook?))).collect();
+    controllers.sort_by_key(|(entry, _)| Reverse(Urgency::of(entry)));
+    let those =
+        |is_in: &dyn Fn(&(&Entry, Outlook)) -> bool| controllers.iter().copied().filter(is_in).collect();
+    let errors = Group {
+        class: "error".into(),
+        title: "Have an error",
+        meaning: "These can run two leaders, or none, with no outage at all. Each is also listed below.",
+        entries: those(&|(entry, _)| entry.worst_severity() == Some(Severity::Error)),
+    };
+    let fates = [
+        (Fate::Restarts, "Restart", "The leader gives up its Lease before the outage ends, and exits."),
+        (Fate::MayRestart, "May restart", "The leader may give up just before the outage ends, or not."),
+        (Fate::Unknown, "Unknown", "hustings cannot tell. Do not count on these."),
+        (Fate::Pauses, "Pause", "The leader loses its Lease, keeps running, and contends again."),
+        (Fate::Survives, "Survive", "The leader outlasts the outage, or there is no Lease to lose."),
+    ];
+    let by_fate = fates.map(|(fate, title, meaning)| Group {
+        class: fate.to_string(),
+        title,
+        meaning,
+        entries: those(&|(_, outlook)| outlook.fate == fate),
+    });
+    [errors].into_iter().chain(by_fate).collect()
+}
+
+pub fn render(report: &Report) -> String {
+    let (controllers, groups) = (report.tally().controllers, groups(report));
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "hustings audit" }
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                header {
+                    @match controllers.verdict() {
+                        Some(verdict) => {
+                            h1 { "What an API outage of " (controllers.outage_length()) " would do" }
+                            p.verdict { (verdict) }
+                        }
+                        None => h1 { "No controllers found" },
+                    }
+                    p.aside {
+                        @if let Some((_, audit)) = report.audits().next() {
+                            "Audited by hustings " (env!("CARGO_PKG_VERSION")) " at " (audit.time) ". "
+                        }
+                    }
+                    @for sentence in cluster_sentences(report) { p.aside { (printable(&sentence)) } }
+                    @for problem in &report.problems { p.problem { (printable(&problem.message)) } }
+                }
+                nav {
+                    @for group in &groups {
+                        @let count = group.entries.len();
+                        a.tile.(group.class).empty[count == 0] href={ "#" (group.class) } { b { (count) } (group.title) }
+                    }
+                }
+                (account(report))
+                p.legend {
+                    span.key.tolerance {} "Tolerance: the longest outage that the leader survives. "
+                    span.key.failover {} "Failover: the longest time with no leader after a crash. "
+                    span.key.lease {} "Lease: its duration, which tolerance never reaches. "
+                    span.key.line {} "The outage. Open a row for its findings."
+                }
+                @for group in groups.iter().filter(|group| !group.entries.is_empty()) {
+                    section #(group.class) .(group.class) {
+                        h2 { (group.title) " (" (group.entries.len()) ") " small { (group.meaning) } }
+                        @for (entry, outlook) in &group.entries { (row(entry, outlook.outage)) }
+                    }
+                }
+                (leases(report))
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn name(entry: &Entry) -> String {
+    printable(&on_cluster(entry.id.to_string(), entry.cluster.as_deref())).into_owned()
+}
+
+fn account(report: &Report) -> Markup {
+    let sentences = account_sentences(report);
+    html! {
+        @if !sentences.is_empty() {
+            section {
+                h2 { "What has happened" }
+                @for sentence in &sentences { p { (printable(sentence)) } }
+                table {
+                    @for (entry, stop) in stops(report) {
+                        tr { td { (stop.time) } td { (name(entry)) } td { (what_happened(stop.cause)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn row(entry: &Entry, outage: Duration) -> Markup {
+    let controllers = || entry.containers.iter().filter(|container| container.is_controller);
+    let place = on_cluster(format!("{} in {}", entry.id.kind, entry.id.namespace), entry.cluster.as_deref());
+    html! {
+        details {
+            summary {
+                span.name { b { (printable(&entry.id.name)) } small { (printable(&place)) } }
+                span.chart {
+                    @for container in controllers() {
+                        @if controllers().count() > 1 { small { (printable(&container.summary.name)) } }
+                        (bars(container, outage))
+                    }
+                }
+                span.step {
+                    @if let Some(severity) = entry.worst_severity() { span.badge.(severity) { (severity) } }
+                    @if Step::of(entry) != Step::Nothing { (Step::of(entry)) }
+                }
+            }
+            @for found in &entry.findings {
+                (finding(&found.finding, webhook_response(found.finding.severity, found.admission, entry.reach)))
+            }
+            @if let Some(command) = entry.live.as_ref().and_then(|live| live.patch_command.as_ref()) {
+                div.finding { "A patch waits for a change of the pod template. A restart brings it:" pre { (command) } }
+            }
+            @if entry.findings.is_empty() { div.finding { "It has no finding." } }
+        }
+    }
+}
+
+fn bars(container: &ContainerEntry, outage: Duration) -> Markup {
+    let read = &container.summary;
+    let figures = [
+        ("tolerance", read.outage_tolerance_seconds),
+        ("failover", read.failover_seconds),
+        ("lease", container.observed_lease_seconds),
+    ];
+    html! {
+        @for (what, figure) in figures {
+            @if let Some(Seconds(length)) = figure { (bar(what, length, outage)) }
+        }
+        @if figures.iter().all(|(_, figure)| figure.is_none()) {
+            small { @if read.election.is_lacking() { "no election" } @else { "no timings known" } }
+        }
+    }
+}
+
+fn bar(what: &str, length: Duration, outage: Duration) -> Markup {
+    let share = length.as_secs_f64() / outage.as_secs_f64() / TRACK;
+    html! {
+        span.track {
+            span.bar.(what).beyond[share > 1.0] style=(format!("width:{:.1}%", share.clamp(0.0, 1.0) * 100.0)) {}
+            span.figure { (what) " " (length) }
+        }
+    }
+}
+
+fn finding(finding: &Finding, webhook: Option<&str>) -> Markup {
+    html! {
+        div.finding {
+            span.badge.(finding.severity) { (finding.rule) }
+            @if let Some(container) = &finding.container { "In container " code { (printable(container)) } ", " }
+            (printable(&finding.consequence)) "."
+            @if let Some(response) = webhook { " The webhook " (response) "." }
+            ul {
+                @for remedy in &finding.remedies {
+                    li { (printable(&remedy.advice)) @if let Some(command) = &remedy.command { pre { (command) } } }
+                }
+            }
+        }
+    }
+}
+
+fn leases(report: &Report) -> Markup {
+    html! {
+        @if !report.unowned_leases.is_empty() || !report.leases.is_empty() {
+            section {
+                h2 { "Leases of no workload " small { "Their holders run elsewhere, as a managed control plane does, or are gone." } }
+                table {
+                    @for lease in &report.unowned_leases {
+                        @let name = on_cluster(format!("lease/{} in {}", lease.name, lease.namespace), lease.cluster.as_deref());
+                        tr { td { (printable(&name)) } td { "lease " (lease.duration) } td { (lease.fate) } }
+                    }
+                }
+                @for lease in &report.leases {
+                    p { b { (printable(&on_cluster(lease.to_string(), lease.cluster.as_deref()))) } }
+                    (finding(&lease.finding, None))
+                }
+            }
+        }
+    }
+}
