@@ -81,7 +81,6 @@ struct PolicyFile {
 
 impl PolicyFile {
     /// `None` without `--config`, where a command may use the installed policy.
-    #[allow(dead_code, reason = "no command asks the cluster for its policy yet")]
     fn given(&self) -> Result<Option<Config>> {
         self.config.as_deref().map(Config::read).transpose()
     }
@@ -118,7 +117,7 @@ impl Command {
                 block_on(webhook::serve(*options, policy.judge()?)).map(|()| Status::Clean)
             }
             Self::Check { options, policy } => check::run(options, &policy.judge()?),
-            Self::Audit { options, policy } => block_on(audit::run(options, policy.judge()?)),
+            Self::Audit { options, policy } => block_on(audit::run(options, policy.given()?)),
             Self::Learn { options, policy } => block_on(learn::run(*options, policy.config.as_deref())),
             Self::Rollout(options) => block_on(rollout::run(*options)),
             Self::Explain(options) => explain::run(&options),

@@ -27,6 +27,10 @@ pub struct Connection {
 }
 
 impl Connection {
+    pub fn context(&self) -> Option<&str> {
+        self.context.as_deref()
+    }
+
     /// Whether the user has pointed to a cluster, so that it would be wrong to go on without one.
     pub fn is_explicit(&self) -> bool {
         self.kubeconfig.is_some()

@@ -28,12 +28,12 @@ pub fn found(report: &Value, rule: &str) -> Vec<String> {
     fired.map(|entry| entry["name"].as_str().unwrap().to_owned()).collect()
 }
 
-fn workload<'r>(report: &'r Value, name: &str) -> &'r Value {
+pub fn workload<'r>(report: &'r Value, name: &str) -> &'r Value {
     report["workloads"].as_array().unwrap().iter().find(|workload| workload["name"] == name).unwrap()
 }
 
 /// A scheduler whose Lease has its own name, in the test's namespace.
-fn elector(stage: &Stage, name: &str) -> Shape {
+pub fn elector(stage: &Stage, name: &str) -> Shape {
     scheduler_on_the_clusters_lock().named(name).args(&format!(
         "--leader-elect-resource-name={name} --leader-elect-resource-namespace={}",
         stage.namespace
@@ -107,12 +107,12 @@ fn flapping_and_shared_locks() {
     assert_eq!(found(&report, "lease-flapping"), ["flapping"]);
     assert_eq!((found(&report, "shared-lock"), found(&report, "leaderless")), (vec!["idle".into()], vec![]));
     stage
-        .hustings("audit")
+        .hustings("audit --notes")
         .ok()
         .says("deployment/usurper in")
-        .says("Holding a Lease with no profile: 1 workload")
-        .says("it holds Lease \"idle\"")
-        .says("1 not known.\nNot known: deployment/usurper in");
+        .says("run `hustings learn`")
+        .says("it holds Lease \"idle\"");
+    assert_eq!(workload(&report, "usurper")["lacksProfile"], true);
 }
 
 #[test]
@@ -228,7 +228,10 @@ fn it_foresees_admission_and_gives_the_patches_for_git() {
 fn what_rbac_hides_is_named_and_the_rest_reported() {
     let stage = Stage::bare();
     stage.run(&gpu_operator().args("--leader-elect"), HOUR);
-    let as_reader = format!("audit --kubeconfig {}", stage.plane.kubeconfig_of(&stage.namespace, "default"));
+    let as_reader = format!(
+        "audit --format wide --kubeconfig {}",
+        stage.plane.kubeconfig_of(&stage.namespace, "default")
+    );
     stage.hustings(&as_reader).exits(2).says("RBAC forbids listing deployments");
 
     stage.kubectl("create role reader --verb=list --resource=deployments,pods").ok();

@@ -1,4 +1,4 @@
-//! How `check` sums up, so that what it could not judge does not look safe.
+//! How `check` opens and sums up, so that what it could not judge does not look safe.
 
 use std::{fs, os::unix::fs::symlink};
 
@@ -12,7 +12,7 @@ use crate::support::{
 
 fn check(objects: &[Value], format: &str) -> Output {
     let list = json!({"apiVersion": "v1", "kind": "List", "items": objects});
-    run(hustings().args(["check", "-", "--format", format]), list.to_string())
+    run(hustings().args(["check", "-", "--format"]).args(format.split(' ')), list.to_string())
 }
 
 fn standings(objects: &[Value]) -> Vec<Value> {
@@ -36,15 +36,40 @@ fn controllers_are_counted_as_safe_at_risk_and_not_known() {
     let expected =
         [json!("safe"), json!("at-risk"), json!("at-risk"), json!("not-known"), Value::Null, Value::Null];
     assert_eq!(standings(&objects), expected);
-    check(&objects, "human")
-        .says("4 controllers: 1 safe, 2 at risk, 1 not known.\nNot known: deployment/widgets");
+    check(&objects, "human").says("4 controllers: 2 at risk, 1 not known, 1 safe.\n");
     assert_eq!(check(&objects[4..], "human").ok().stdout, "2 workloads: 0 errors, 0 warnings, 0 notes.\n");
 }
 
 #[test]
-fn only_the_first_unknown_controllers_are_named() {
-    let objects: Vec<_> = (0..12).map(|n| stranger().named(&format!("operator-{n}")).0).collect();
-    check(&objects, "human").ok().says("0 at risk, 12 not known.").says(", and 2 more.\n");
+fn the_first_screen_is_worst_first_and_fits_in_a_hundred_columns() {
+    let long = "a-very-long-name-".repeat(4) + "operator";
+    let objects = [
+        gpu_operator().named("tuned").args("--leader-elect --leader-lease-renew-deadline=63s").0,
+        stranger().named(&long).set("/metadata/namespace", json!(long)).0,
+        gpu_operator().named("short").args("--leader-elect").0,
+        gpu_operator().named("absent").0,
+        gpu_operator().named("off").args("--leader-elect=false").0,
+    ];
+    let report = check(&objects, "human").exits(1).stdout;
+    let rows = report.lines().skip(4).take(5).map(|row| row.split_whitespace().collect::<Vec<_>>().join(" "));
+    let rows: Vec<_> = rows.collect();
+    assert_eq!(
+        [&rows[0], &rows[1], &rows[2], &rows[4]],
+        [
+            "off error survives turn election on",
+            "absent error survives turn election on, with --fix",
+            "short warning restarts raise its timings, with --fix",
+            "tuned note survives -"
+        ]
+    );
+    assert!(rows[3].ends_with("operator note unknown run `hustings learn`"), "{report}");
+    assert!(report.lines().all(|line| line.chars().count() <= 100), "{report}");
+
+    let responses: Vec<_> =
+        report.lines().filter_map(|line| Some(line.split_once("= webhook: ")?.1)).collect();
+    assert_eq!(responses, ["would patch this", "would deny this", "would patch this"]);
+    assert!(report.rfind("error[") < report.find("warning[") && !report.contains("note["), "{report}");
+    check(&objects, "human --notes").says("note[unknown-controller]");
 }
 
 #[test]

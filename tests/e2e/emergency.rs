@@ -121,7 +121,7 @@ fn the_upgrade_page_mends_the_timings_of_the_first_release() {
     stage.apply(&manifest).warned("split-brain-window");
     assert_eq!(args(&stage), timings("66s"));
     let restart = format!("kubectl rollout restart deployment/subject -n {}", stage.namespace);
-    stage.hustings("audit").says(&format!("mends them in a restart:\n  {restart}\n"));
+    stage.hustings("audit").says(&format!("A restart brings it:\n  {restart}\n"));
     stage.follow(&recipe("install.md", "rollout restart"), &manifest).warned("split-brain-window");
     assert_eq!(args(&stage), timings("97s"));
     assert!(!stage.hustings("audit").stdout.contains("split-brain-window"));

@@ -15,7 +15,7 @@ use crate::support::{
     manual::recipe,
     plane::SHARED,
     process::{Output, Running, eventually, hustings, run, tool},
-    proxies::{Request, Response, http_server},
+    proxies::{Request, Response, http_server, kubeconfig_through},
     shape::Shape,
     stage::Stage,
 };
@@ -93,13 +93,7 @@ impl Lab {
             }
             response
         });
-        let kubeconfig = stage.plane.file(&format!("{}.kubeconfig", stage.namespace));
-        let config = json!({
-            "current-context": "a",
-            "contexts": [{"name": "a", "context": {"cluster": "a", "namespace": stage.namespace}}],
-            "clusters": [{"name": "a", "cluster": {"server": format!("http://{relay}")}}],
-        });
-        fs::write(&kubeconfig, config.to_string()).unwrap();
+        let kubeconfig = kubeconfig_through(&relay, &stage);
         Self { stage, kubeconfig, pods }
     }
 

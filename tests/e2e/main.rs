@@ -24,6 +24,7 @@ mod kustomize;
 mod learn;
 mod one_replica;
 mod operation;
+mod outage;
 mod reapply;
 mod release;
 mod rollout;

@@ -1,13 +1,16 @@
 //! What can stand between a client and the API server, on loopback.
 
 use std::{
+    fs,
     io::{self, BufRead, BufReader, Read, Write},
     net::{Shutdown, TcpListener, TcpStream},
     sync::{Arc, Mutex},
     thread,
 };
 
-use super::plane::Plane;
+use serde_json::json;
+
+use super::{plane::Plane, stage::Stage};
 
 /// Serves each connection on a thread of its own, and returns the address.
 fn listen(serve: impl Fn(TcpStream) -> io::Result<()> + Send + Sync + 'static) -> String {
@@ -70,6 +73,18 @@ pub fn http_server(answer: impl FnMut(Request) -> Response + Send + 'static) -> 
         let headers = format!("Content-Type: application/json\r\nConnection: close\r\n{retry_after}");
         write!(stream, "HTTP/1.1 {status} -\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len())
     })
+}
+
+/// The path of a kubeconfig for the stage's namespace, whose API server is a relay.
+pub fn kubeconfig_through(relay: &str, stage: &Stage) -> String {
+    let path = stage.plane.file(&format!("{}.kubeconfig", stage.namespace));
+    let config = json!({
+        "current-context": "a",
+        "contexts": [{"name": "a", "context": {"cluster": "a", "namespace": stage.namespace}}],
+        "clusters": [{"name": "a", "cluster": {"server": format!("http://{relay}")}}],
+    });
+    fs::write(&path, config.to_string()).unwrap();
+    path
 }
 
 /// A proxy that leads to the API server, whichever host it is asked for.

@@ -107,11 +107,10 @@ fn entry(terms: &Terms<'_>, workload: &Workload, snapshot: &Snapshot) -> Option<
     let circumstances = Circumstances { outage: terms.outage, reach: (terms.reach)(workload), running };
     let mut entry = Entry::under(circumstances, workload, verdict, &draft);
     let next_change = entry.next_change();
-    let patch_waits = next_change == NextChange::Patch && entry.reach == Reach::Covered;
     let stops = running.into_iter().flat_map(|running| running.stops_of(workload));
     entry.live = Some(Live {
         next_change,
-        patch_command: patch_waits.then(|| restart_command(workload, terms.context)),
+        patch_command: (next_change == NextChange::Patch).then(|| restart_command(workload, terms.context)),
         relies_on_patches: workload.patched.entries().iter().map(|entry| entry.as_typed()).collect(),
         lacks_profile: !leaders.is_empty() && !has_profile,
         leaders: leaders.into_iter().collect(),

@@ -11,8 +11,14 @@ use super::{
 };
 use crate::{
     cluster::{Cluster, Connection},
-    commands::report::{self, Report, human::Style},
-    engine::{decision::Judge, duration::Duration, workload::Scope},
+    commands::{
+        installation::{Config, Gap, InForce, Sight, Source},
+        report::{self, Reach, Report, human::Style},
+    },
+    engine::{
+        duration::Duration,
+        workload::{Scope, Workload},
+    },
     io::output::{self, Status, Stream},
 };
 
@@ -62,10 +68,10 @@ fn positive(text: &str) -> Result<Duration> {
     Ok(duration)
 }
 
-pub async fn run(options: Options, judge: Judge) -> Result<Status> {
+pub async fn run(options: Options, config: Option<Config>) -> Result<Status> {
     let cluster = options.connection.open().await?;
     let progress = output::spinner("{spinner} {pos} workloads; {msg}");
-    let report = audit(&cluster, &options, &judge, &progress).await;
+    let report = audit(&cluster, &options, config.as_ref(), &progress).await;
     progress.finish_and_clear();
     let report = report?;
     print(&report, &options)?;
@@ -75,19 +81,35 @@ pub async fn run(options: Options, judge: Judge) -> Result<Status> {
 async fn audit(
     cluster: &Cluster,
     options: &Options,
-    judge: &Judge,
+    config: Option<&Config>,
     progress: &ProgressBar,
 ) -> Result<Report> {
     let namespace =
         (!options.all_namespaces).then(|| options.namespace.as_deref().unwrap_or(cluster.namespace()));
+    let in_force = InForce::find(cluster, config, namespace).await?;
+    let judge = &in_force.judge;
     let mut snapshot = gather(cluster, judge, namespace, progress).await?;
     if let Some(past) = options.since {
         let since = Timestamp::from_second(snapshot.time.as_second() - past.whole_secs())?;
         look_back(cluster, judge, &mut snapshot, since, progress).await;
     }
-    let by_default = Terms::of(judge);
-    let terms = Terms { outage: options.outage.unwrap_or(by_default.outage), ..by_default };
+    let terms = Terms {
+        judge,
+        policy: in_force.describe(),
+        outage: options.outage.unwrap_or(judge.policy.outage_tolerance.longest()),
+        reach: &|workload| reach(&in_force, workload),
+        context: options.connection.context(),
+    };
     Ok(assess(&terms, &snapshot))
+}
+
+fn reach(in_force: &InForce, workload: &Workload) -> Reach {
+    let is_installed = matches!(in_force.source, Source::Installed(_) | Source::Default(Gap::AtUrl));
+    match in_force.coverage.sees(workload.kind, workload.namespace(), &workload.metadata.labels) {
+        Sight::LeftOut => Reach::LeftOut,
+        Sight::Seen if is_installed => Reach::Covered,
+        Sight::Seen | Sight::Unknown => Reach::Hypothetical,
+    }
 }
 
 fn print(report: &Report, options: &Options) -> Result<()> {

@@ -14,6 +14,7 @@ use crate::engine::{
 
 /// What is left of a line after a gutter with a long line number, and a label such as `= webhook: `.
 const NOTE_WIDTH: usize = WIDTH - 20;
+const LONGEST_MARK: usize = 70;
 
 pub struct Diagnostic<'a> {
     pub finding: &'a Finding,
@@ -52,7 +53,9 @@ impl Diagnostic<'_> {
         let title = wrapped(&finding.consequence, WIDTH - label.len());
         let mut group = Group::with_title(level.primary_title(title).id(finding.rule.to_string()));
         if let Some(Location { file, line, excerpt, marked, .. }) = location {
-            let mark = AnnotationKind::Primary.span(marked.clone());
+            // The renderer trims a long line around its mark, but never the mark.
+            let end = excerpt.floor_char_boundary(marked.end.min(marked.start + LONGEST_MARK));
+            let mark = AnnotationKind::Primary.span(marked.start..end);
             group = group
                 .element(Snippet::source(excerpt).line_start(*line).path(printable(file)).annotation(mark));
         }

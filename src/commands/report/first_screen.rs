@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use super::{
-    entry::Entry,
+    entry::{Entry, NextChange},
     layout::{WIDTH, path, shortened},
     next_step::Step,
     standing::Standing,
@@ -21,6 +21,8 @@ pub const CLUSTER_WIDTH: usize = 14;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Urgency {
     has_error: bool,
+    /// Its error needs a person.
+    is_denied: bool,
     may_restart: bool,
     /// Notes do not count.
     has_warning: bool,
@@ -34,6 +36,7 @@ impl Urgency {
         let (outlook, severity) = (entry.outlook?, entry.worst_severity());
         Some(Self {
             has_error: severity == Some(Severity::Error),
+            is_denied: entry.next_change() == NextChange::Deny,
             may_restart: outlook.fate >= Fate::MayRestart,
             has_warning: severity == Some(Severity::Warning),
             fate: outlook.fate,

@@ -159,7 +159,7 @@ fn row(entry: &Entry, outage: Duration) -> Markup {
                 (finding(&found.finding, webhook_response(found.finding.severity, found.admission, entry.reach)))
             }
             @if let Some(command) = entry.live.as_ref().and_then(|live| live.patch_command.as_ref()) {
-                div.finding { "A patch waits for a change of the pod template. A restart brings it:" pre { (command) } }
+                div.finding { "A patch waits for a new pod template. With the webhook installed, a restart brings it:" pre { (command) } }
             }
             @if entry.findings.is_empty() { div.finding { "It has no finding." } }
         }

@@ -88,7 +88,9 @@ mod tests {
         #[test]
         fn a_continued_command_is_the_same_command(words in prop::collection::vec("[ -~]{0,30}", 1..12)) {
             let command = words.iter().map(|word| shell_word(word)).collect::<Vec<_>>().join(" ");
-            prop_assert_eq!(shlex::split(&continued(&command, 40)), Some(words));
+            let lines = continued(&command, 40);
+            let each_line = lines.split(" \\\n").map(|line| shlex::split(line).unwrap());
+            prop_assert_eq!(each_line.flatten().collect::<Vec<_>>(), words);
         }
     }
 }

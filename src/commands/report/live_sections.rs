@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{
-    entry::Entry,
+    entry::{Entry, Reach},
     first_screen::{Line, fitted},
     layout::{WIDTH, continued, paragraph},
     model::Report,
@@ -114,11 +114,13 @@ pub fn patches(report: &Report) -> String {
     let commands: Vec<_> = lives().filter_map(|live| live.patch_command.as_deref()).collect();
     if !commands.is_empty() {
         let waiting = counted(commands.len(), "workload");
+        let is_installed = report.workloads.iter().any(|entry| entry.reach == Reach::Covered);
+        let restart = if is_installed { "A restart" } else { "With the webhook installed, a restart" };
         text +=
-            &format!("A patch waits for a change of the pod template in {waiting}. A restart brings it:\n");
-        text.extend(
-            commands.iter().map(|command| textwrap::indent(&continued(command, WIDTH - 2), "  ") + "\n"),
-        );
+            &paragraph(&format!("A patch waits for a new pod template in {waiting}. {restart} brings it:"));
+        for command in commands {
+            text += &textwrap::indent(&(continued(command, WIDTH - 2) + "\n"), "  ");
+        }
         text.push('\n');
     }
     if let relying @ 1.. = lives().filter(|live| !live.relies_on_patches.is_empty()).count() {

@@ -91,6 +91,7 @@ impl fmt::Display for LeaseEntry {
 
 impl Report {
     /// Adds the report of one cluster among several, with that cluster's name on every record.
+    #[allow(dead_code, reason = "audit takes one context so far")]
     pub fn add_cluster(&mut self, name: &str, report: Result<Self, String>) {
         let cluster = Some(Arc::from(name));
         let report = match report {

@@ -9,25 +9,24 @@ use super::{
 use crate::engine::{
     duration::Duration,
     election::{Controller, Election},
-    finding::{RuleId, Severity},
+    finding::{Fix, RuleId, Severity},
     forecast::{Fate, Forecast},
     profile::Knowledge,
-    workload::{Replicas, Workload},
+    workload::{Kind, Replicas, SettingKind, Workload},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
     /// Also for a leader that only pauses.
     Nothing,
-    RunFix,
+    /// `check --fix` makes this change.
+    RunFix(Change),
     RestartForPatch,
-    TurnElectionOn,
+    Make(Change),
     /// For a program that cannot elect.
     AvoidOverlap(RuleId),
-    RaiseTimings,
     /// Its timings meet the policy's target, and the outage is longer.
     RaiseTarget(Duration),
-    DropElection,
     ExpectRestart,
     /// Its pods do not run with the timings in its template.
     CheckPods,
@@ -35,6 +34,34 @@ pub enum Step {
     ConfirmProfile,
     ReadNote,
     Mend(RuleId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Change {
+    TurnElectionOn,
+    RaiseTimings,
+    DropElection,
+}
+
+impl Change {
+    fn made_by(fix: &Fix) -> Option<Self> {
+        let entry = &fix.edits.first()?.entry;
+        Some(match entry.setting {
+            SettingKind::Switch if entry.turns_election_off => Self::DropElection,
+            SettingKind::Switch => Self::TurnElectionOn,
+            SettingKind::Lease | SettingKind::Renew | SettingKind::Retry => Self::RaiseTimings,
+        })
+    }
+}
+
+impl fmt::Display for Change {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::TurnElectionOn => "turn election on",
+            Self::RaiseTimings => "raise its timings",
+            Self::DropElection => "drop its election",
+        })
+    }
 }
 
 impl Step {
@@ -51,7 +78,7 @@ impl Step {
         } else if matches!(fate, Fate::Restarts | Fate::MayRestart) {
             match short.max_by_key(|found| found.fixable) {
                 Some(found) if found.fixable => mend(found),
-                Some(_) if matches!(remedy, Self::RaiseTarget(_)) => Self::RaiseTimings,
+                Some(_) if matches!(remedy, Self::RaiseTarget(_)) => Self::Make(Change::RaiseTimings),
                 _ => remedy,
             }
         } else if let Some(warning) = worst(Severity::Warning).next() {
@@ -67,21 +94,20 @@ impl Step {
         let mut containers = entry.containers.iter().map(|container| &container.summary);
         let cannot_elect = containers
             .any(|it| Some(&it.name) == finding.container.as_ref() && it.election == Election::Unsupported);
+        if *fixable && let Some(change) = finding.fix.as_ref().and_then(Change::made_by) {
+            return match (entry.reach, admission) {
+                _ if entry.live.is_none() => Self::RunFix(change),
+                (Reach::Covered, Some(NextChange::Patch)) => Self::RestartForPatch,
+                _ => Self::Make(change),
+            };
+        }
         match finding.rule {
-            _ if *fixable && entry.live.is_none() => Self::RunFix,
-            _ if entry.reach == Reach::Covered && *admission == Some(NextChange::Patch) => {
-                Self::RestartForPatch
-            }
             RuleId::UnelectedReplicas | RuleId::UnelectedRollout if cannot_elect => {
                 Self::AvoidOverlap(finding.rule)
             }
-            RuleId::UnelectedReplicas | RuleId::UnelectedRollout => Self::TurnElectionOn,
-            RuleId::ShortOutageTolerance if *fixable || finding.severity > Severity::Note => {
-                Self::RaiseTimings
-            }
-            RuleId::ShortOutageTolerance | RuleId::SplitBrainWindow if finding.severity == Severity::Note => {
-                Self::ReadNote
-            }
+            RuleId::UnelectedReplicas | RuleId::UnelectedRollout => Self::Make(Change::TurnElectionOn),
+            _ if finding.severity == Severity::Note => Self::ReadNote,
+            RuleId::ShortOutageTolerance => Self::Make(Change::RaiseTimings),
             rule => Self::Mend(rule),
         }
     }
@@ -97,6 +123,7 @@ impl Step {
             return Self::Nothing;
         }
         let Some(controller) = controller else { return Self::Learn };
+        let is_alone = workload.replicas == Replicas::Exactly(1) && workload.kind != Kind::Pod;
         match controller.knowledge {
             Knowledge::Likely => Self::ConfirmProfile,
             _ if controller.is_understood()
@@ -108,10 +135,8 @@ impl Step {
             _ if controller.raise(outage).is_some() => Self::RaiseTarget(outage),
             Knowledge::Written => Self::Learn,
             Knowledge::Known if forecast.fate == Fate::Unknown => Self::ReadNote,
-            Knowledge::Known
-                if workload.replicas == Replicas::Exactly(1) && controller.switch.handle.is_ok() =>
-            {
-                Self::DropElection
+            Knowledge::Known if is_alone && controller.switch_off().is_ok() => {
+                Self::Make(Change::DropElection)
             }
             Knowledge::Known => Self::ExpectRestart,
         }
@@ -122,14 +147,13 @@ impl fmt::Display for Step {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Nothing => "-",
-            Self::RunFix => "run `hustings check --fix`",
+            Self::RunFix(change) => return write!(f, "{change}, with --fix"),
             Self::RestartForPatch => "restart it, to get its patch",
-            Self::TurnElectionOn => "turn election on",
+            Self::Make(Change::DropElection) => "cannot be tuned: drop its election",
+            Self::Make(change) => return change.fmt(f),
             Self::AvoidOverlap(RuleId::UnelectedReplicas) => "run one replica: it cannot elect",
             Self::AvoidOverlap(_) => "use Recreate: it cannot elect",
-            Self::RaiseTimings => "raise its timings",
             Self::RaiseTarget(outage) => return write!(f, "raise its tolerance above {outage}"),
-            Self::DropElection => "cannot be tuned: drop election?",
             Self::ExpectRestart => "cannot be tuned: plan for it",
             Self::CheckPods => "its Lease differs: check its pods",
             Self::Learn => "run `hustings learn`",

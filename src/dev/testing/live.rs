@@ -13,6 +13,7 @@ use crate::engine::{
     finding::Finding,
     leases::{History, PodsAndLeases, RunningPod, account},
     rules::Trigger,
+    workload::Workload,
 };
 
 fn of_kind<T: DeserializeOwned>(objects: &[Shape], kind: &str) -> Vec<T> {
@@ -25,6 +26,11 @@ fn of_kind<T: DeserializeOwned>(objects: &[Shape], kind: &str) -> Vec<T> {
 impl World {
     /// The findings on the one workload among `objects`, looking back an hour.
     pub fn audit(objects: &[Shape], now: Timestamp) -> Vec<Finding> {
+        let (world, workload) = Self::live(objects, now);
+        JUDGE.inspect(&workload, Trigger::Audit, &world.facts()).findings
+    }
+
+    pub fn live(objects: &[Shape], now: Timestamp) -> (Self, Workload) {
         let workload = objects.iter().find(|object| object.template().is_object()).unwrap().workload();
         let mut world = Self::default();
         for map in of_kind::<Arc<ConfigMap>>(objects, "ConfigMap") {
@@ -38,6 +44,6 @@ impl World {
         let mut histories = [History { id: workload.id(), running, exits }];
         account(&mut histories, now.as_second() - 3600);
         world.running = histories.into_iter().next().map(|history| Arc::new(history.running));
-        JUDGE.inspect(&workload, Trigger::Audit, &world.facts()).findings
+        (world, workload)
     }
 }

@@ -13,6 +13,8 @@ mod pod;
 mod state;
 
 #[cfg(test)]
+mod account_tests;
+#[cfg(test)]
 mod tests;
 
 pub use account::{Cause, History, ProbableOutage, Stop, account};

@@ -3,6 +3,7 @@ mod config_maps;
 mod config_sources;
 mod daemon_sets;
 mod failed_lookups;
+mod forecast;
 mod knowledge;
 mod live_rules;
 mod locks;
