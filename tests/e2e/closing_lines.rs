@@ -44,7 +44,11 @@ fn controllers_are_counted_as_safe_at_risk_and_not_known() {
 fn the_first_screen_is_worst_first_and_fits_in_a_hundred_columns() {
     let long = "a-very-long-name-".repeat(4) + "operator";
     let objects = [
-        gpu_operator().named("tuned").args("--leader-elect --leader-lease-renew-deadline=63s").0,
+        gpu_operator()
+            .named("tuned")
+            .args("--leader-elect --leader-lease-renew-deadline=63s")
+            .set("/metadata/namespace", json!("b"))
+            .0,
         stranger().named(&long).set("/metadata/namespace", json!(long)).0,
         gpu_operator().named("short").args("--leader-elect").0,
         gpu_operator().named("absent").0,
@@ -59,7 +63,7 @@ fn the_first_screen_is_worst_first_and_fits_in_a_hundred_columns() {
             "off error survives turn election on",
             "absent error survives turn election on, with --fix",
             "short warning restarts raise its timings, with --fix",
-            "tuned note survives -"
+            "b/tuned note survives -"
         ]
     );
     assert!(rows[3].ends_with("operator note unknown run `hustings learn`"), "{report}");

@@ -87,7 +87,8 @@ fn a_real_schedulers_last_words_are_heard_and_never_quoted() {
         Some((pod, query)) if pod.contains("/pods/fallen") && query.contains("previous=true") => {
             Response { status: 200, retry_after: None, body: SHARED.read("fallen.log") + "a secret\n" }
         }
-        _ => request.forward(&SHARED),
+        Some(_) => Response { status: 502, retry_after: None, body: String::new() },
+        None => request.forward(&SHARED),
     });
     let audit = format!("audit --since 2h --kubeconfig {}", kubeconfig_through(&relay, &stage));
 
@@ -116,15 +117,12 @@ fn a_real_schedulers_last_words_are_heard_and_never_quoted() {
 #[test]
 fn the_page_fetches_nothing_and_keeps_users_text_as_text() {
     let stage = Stage::unguarded();
-    let markup = "<script src=//example.com/a.js></script>";
+    let markup = "<script>alert(1)</script>";
     stage
         .apply(&gpu_operator().recreate().args("--leader-elect").annotate("hustings.dev/version", markup))
         .ok();
     let page = follow(&stage, "--format html", "cat audit.html");
-    assert!(
-        page.contains("&lt;script src=//example.com/a.js&gt;") && page.contains("tolerance 8s"),
-        "{page}"
-    );
+    assert!(page.contains("&lt;script&gt;alert(1)") && page.contains("tolerance 8s"), "{page}");
     assert!(["<script", "<link", "<img", "url(", "@import"].iter().all(|tag| !page.contains(tag)), "{page}");
 }
 

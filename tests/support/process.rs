@@ -60,10 +60,12 @@ impl Output {
         self
     }
 
+    /// Wherever a report has wrapped the text.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
+        let unwrapped = self.stdout.split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(
-            self.stderr.contains(text) || self.stdout.contains(text),
+            self.stderr.contains(text) || self.stdout.contains(text) || unwrapped.contains(text),
             "no {text:?} in:\n{}\n{}",
             self.stdout,
             self.stderr
