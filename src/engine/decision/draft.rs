@@ -37,7 +37,9 @@ impl<'a> Draft<'a> {
     pub(super) fn with_earlier_edits(change: Change<'a>) -> Self {
         let mut draft = Self::new(change.workload);
         if let Some(stored) = change.stored.filter(|stored| !stored.patched.entries().is_empty()) {
-            draft.workload.to_mut().patched.adopt(stored.patched.entries(), change.workload.template.pod());
+            // An edit in place keeps our record. Off without it is the user's own word, which we must not take back.
+            let earlier = stored.patched.entries().iter().filter(|entry| !entry.turns_election_off);
+            draft.workload.to_mut().patched.adopt(earlier, change.workload.template.pod());
         }
         draft
     }

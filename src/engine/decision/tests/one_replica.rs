@@ -234,6 +234,14 @@ fn election_comes_back_in_every_mode_and_in_a_rollback() {
 }
 
 #[test]
+fn off_in_an_object_that_lacks_our_record_is_written() {
+    let stored = create(&electing().choosing("drop")).object;
+    let written = electing().args(&stored.args_line());
+    assert_eq!(expect(update(&stored, &written), "").object, written);
+    expect(update(&stored, &written.replicas(2)), "error unelected-replicas");
+}
+
+#[test]
 fn a_scale_up_is_refused_with_the_reason_and_the_first_step() {
     let stored = create(&electing().choosing("drop")).object;
     expect(Attempt::new(&World::default()).over(&stored).scale(2), "error unelected-replicas")
