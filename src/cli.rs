@@ -59,8 +59,13 @@ enum Command {
     },
     /// Upgrade a StatefulSet's followers first and its leader last
     Rollout(Box<rollout::Options>),
-    /// Explain a rule, or what a set of timings means
-    Explain(explain::Options),
+    /// Explain a rule, what a set of timings means, or what hustings has done to a workload
+    Explain {
+        #[command(flatten)]
+        options: explain::Options,
+        #[command(flatten)]
+        policy: PolicyFile,
+    },
     /// List, show and draft profiles
     Profile {
         #[command(subcommand)]
@@ -120,7 +125,7 @@ impl Command {
             Self::Audit { options, policy } => block_on(audit::run(options, policy.given()?)),
             Self::Learn { options, policy } => block_on(learn::run(*options, policy.config.as_deref())),
             Self::Rollout(options) => block_on(rollout::run(*options)),
-            Self::Explain(options) => explain::run(&options),
+            Self::Explain { options, policy } => block_on(explain::run(options, policy.given()?)),
             Self::Profile { command, policy } => profile::run(&command, &policy.judge()?.catalogue),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -11,7 +11,7 @@ use strum::VariantArray;
 
 use crate::engine::{
     text::{printable, quoted},
-    workload::{Edit, Entry, Kind, Replicas, SettingKind, WorkloadId},
+    workload::{Edit, Entry, Kind, Purpose, Replicas, WorkloadId},
 };
 
 #[derive(
@@ -51,11 +51,10 @@ impl RuleId {
 
     /// The rule whose fix makes an edit, in a workload with this many replicas.
     pub fn that_patches(entry: &Entry, replicas: Replicas) -> Self {
-        match entry.setting {
-            SettingKind::Switch if entry.turns_election_off => Self::ShortOutageTolerance,
-            SettingKind::Switch if replicas.is_several() => Self::UnelectedReplicas,
-            SettingKind::Switch => Self::UnelectedRollout,
-            SettingKind::Lease | SettingKind::Renew | SettingKind::Retry => Self::ShortOutageTolerance,
+        match entry.purpose() {
+            Purpose::ElectionOn if replicas.is_several() => Self::UnelectedReplicas,
+            Purpose::ElectionOn => Self::UnelectedRollout,
+            Purpose::ElectionOff | Purpose::LongerTimings => Self::ShortOutageTolerance,
         }
     }
 

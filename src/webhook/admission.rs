@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{lookups::Failures, review::Request};
 use crate::engine::{
-    decision::{Change, ConfigEdit, Judge, Mutation, Verdict},
+    decision::{Change, ConfigEdit, Judge, Mutation, Verdict, Would},
     election::Summary,
     facts::{ConfigMap, Facts, Lookup},
     finding::{Finding, RuleId},
@@ -64,7 +64,13 @@ pub struct Decision {
     /// Why it was skipped, or why its errors were let through.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<&'static str>,
+    /// What `enforce` mode would have done, where the mode is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub would: Option<Would>,
     pub rules: BTreeSet<RuleId>,
+    /// What a new patch did, in words.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<String>,
     pub exemptions: BTreeMap<RuleId, String>,
     pub annotations: BTreeMap<&'static str, String>,
     pub before: Vec<Summary>,
@@ -244,14 +250,15 @@ impl Decision {
 
     fn of_mutation(mutation: Mutation<'_>) -> Self {
         let mended = &mutation.draft.mended;
-
+        let changes: Vec<_> = mutation.draft.reports().collect();
         let decision = Self {
             verdict: match (mutation.restored, mended.is_empty()) {
                 (true, _) => Outcome::Restored,
                 (false, false) => Outcome::Patched,
                 (false, true) => Outcome::Admitted,
             },
-            warnings: mutation.draft.reports().collect(),
+            warnings: changes.clone(),
+            changes,
             ..Self::under(&mutation.policy, &mutation.exempted, mended)
         };
         Self { patch: mutation.draft.patch, before: mutation.before, after: mutation.after, ..decision }
@@ -259,23 +266,20 @@ impl Decision {
 
     fn of_verdict(verdict: &Verdict<'_>, subject: &dyn fmt::Display) -> Self {
         let controllers: Vec<_> = verdict.controllers.iter().map(Summary::from).collect();
+        let (denial, warnings) = (verdict.denial(subject), Vec::from_iter(verdict.warnings()));
         Self {
+            verdict: match (&denial, warnings.is_empty()) {
+                (Some(_), _) => Outcome::Denied,
+                (None, false) => Outcome::Warned,
+                (None, true) => Outcome::Admitted,
+            },
             reason: verdict.admitted_because,
+            would: verdict.if_enforced.request(),
             before: controllers.clone(),
             after: controllers,
+            warnings,
+            denial,
             ..Self::under(&verdict.policy, &verdict.exempted, &verdict.findings)
         }
-        .concluded(&verdict.findings, verdict.denial(subject))
-    }
-
-    fn concluded(self, findings: &[Finding], denial: Option<String>) -> Self {
-        let warnings = findings.iter().filter(|finding| !finding.is_error());
-        let warnings: Vec<_> = warnings.map(|finding| finding.labelled(&finding.message())).collect();
-        let verdict = match (&denial, warnings.is_empty()) {
-            (Some(_), _) => Outcome::Denied,
-            (None, false) => Outcome::Warned,
-            (None, true) => Outcome::Admitted,
-        };
-        Self { verdict, warnings, denial, ..self }
     }
 }

@@ -1,15 +1,18 @@
-//! `hustings explain`: a rule, or what a set of timings means.
+//! The command line of `explain`, and the topics that need no cluster.
 
 use anyhow::{Context, Result, bail};
 
+use super::live;
 use crate::{
-    commands::report::table,
+    cluster::Connection,
+    commands::{installation::Config, report::table},
     engine::{
         duration::Duration,
         election::{ReleaseAttempt, Timings},
         finding::RuleId,
         rules::RULES,
         text::{closest, quoted},
+        workload::WorkloadId,
     },
     io::output::{Status, Stream},
 };
@@ -19,22 +22,35 @@ pub const EXAMPLES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/exampl
 
 #[derive(Debug, clap::Args)]
 pub struct Options {
-    /// A rule ID; or the lease duration, renew deadline and retry period, as in 15/10/2 or `15s 10s 2s`
-    #[arg(value_name = "RULE|TIMINGS", num_args = 0..=3)]
+    /// A rule ID; the lease duration, renew deadline and retry period, as in 15/10/2 or `15s 10s 2s`; or a workload in
+    /// the cluster, as in deployment/NAME
+    #[arg(value_name = "RULE|TIMINGS|KIND/NAME", num_args = 0..=3)]
     topic: Vec<String>,
+    /// The workload's namespace [default: the context's]
+    #[arg(short, long, value_name = "NS")]
+    namespace: Option<String>,
+    #[command(flatten)]
+    connection: Connection,
 }
 
-pub fn run(options: &Options) -> Result<Status> {
+pub async fn run(options: Options, config: Option<Config>) -> Result<Status> {
     let words: Vec<_> = options.topic.iter().flat_map(|word| word.split('/')).collect();
     let (text, status) = match words.as_slice() {
         [] => (rules(), Status::Clean),
         [id] if id.starts_with(char::is_alphabetic) => (rule(id)?, Status::Clean),
+        [kind, name] if kind.starts_with(char::is_alphabetic) => {
+            let kind = live::kind(kind)?;
+            let cluster = options.connection.open().await?;
+            let namespace = options.namespace.as_deref().unwrap_or(cluster.namespace());
+            let id = WorkloadId { namespace: namespace.into(), kind, name: (*name).into() };
+            live::explain(&cluster, &id, config.as_ref()).await?
+        }
         [lease, renew, retry] => {
             let (lease, renew, retry) = (duration(lease)?, duration(renew)?, duration(retry)?);
             timings(Timings { lease, renew, retry, release: ReleaseAttempt::Never })
         }
         _ => bail!(
-            "give a rule ID, or three timings: the lease duration, renew deadline and retry period, as in 15/10/2"
+            "give a rule ID, a workload such as deployment/NAME, or three timings: the lease duration, renew deadline and retry period, as in 15/10/2"
         ),
     };
     Stream::Out.text(&text)?;

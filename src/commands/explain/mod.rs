@@ -1,5 +1,9 @@
-//! `hustings explain`: a rule, or what a set of timings means.
+//! `hustings explain`: a rule, what a set of timings means, or what hustings has done to a workload.
 
 mod command;
+mod live;
+mod story;
 
-pub use command::*;
+#[cfg(test)]
+pub use command::{EXAMPLES, example};
+pub use command::{Options, run};

@@ -20,7 +20,7 @@ use serde_json::json;
 pub use shape::{Shape, gpu_operator, scheduler, scheduler_on_the_clusters_lock, stranger, untunable};
 
 use crate::engine::{
-    decision::{Change, Judge},
+    decision::{Change, Judge, Would},
     election::Controller,
     facts::{
         Access, Answer, ConfigMap, FactSource, Facts, LockResource, Question, ReplicaRange, Revision,
@@ -154,6 +154,9 @@ pub struct Outcome {
     pub reports: Vec<String>,
     pub findings: Vec<Finding>,
     pub denial: Option<String>,
+    /// The warnings of `/validate`.
+    pub warnings: Vec<String>,
+    pub would: Option<Would>,
     /// No look-up failed, so there would be no `not-judged` warning.
     pub is_judged: bool,
 }
@@ -210,6 +213,8 @@ impl<'a> Attempt<'a> {
             patched: Vec::new(),
             reports: Vec::new(),
             denial: verdict.denial(&workload.id()),
+            warnings: verdict.warnings().collect(),
+            would: verdict.if_enforced.request(),
             findings: verdict.findings,
             is_judged: facts.is_complete(),
         }

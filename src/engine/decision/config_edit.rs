@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    if_enforced::{IfEnforced, could_be_enforced},
     judge::{Change, Judge},
     validate::Verdict,
 };
@@ -97,8 +98,18 @@ impl Judge {
 
         findings.reported.retain(|finding| finding.severity > Severity::Note);
         let Findings { reported: findings, exempted } = findings;
-        let mut verdict =
-            Verdict { policy, findings, admitted_because: None, exempted, controllers: Vec::new() };
+        let mut if_enforced = IfEnforced::default();
+        if could_be_enforced(&policy) && !matches!(in_sight, Lookup::Unknown) {
+            if_enforced.denied = findings.iter().filter(|finding| finding.is_error()).cloned().collect();
+        }
+        let mut verdict = Verdict {
+            policy,
+            findings,
+            admitted_because: None,
+            exempted,
+            controllers: Vec::new(),
+            if_enforced,
+        };
         if let Some(reason) = admitted_because {
             verdict.let_through_all_but(&[], reason);
         }

@@ -38,6 +38,7 @@ impl<'a> Change<'a> {
 }
 
 /// One change under judgement.
+#[derive(Clone)]
 pub(super) struct Evaluation<'a> {
     pub judge: &'a Judge,
     pub policy: EffectivePolicy<'a>,

@@ -12,7 +12,7 @@ use crate::engine::{
     policy::{EffectivePolicy, ONE_REPLICA_ELECTION, OneReplicaElection, own_annotations},
     profile::Knowledge,
     rules::{election_back, kept_switch},
-    workload::{Edit, Entry, PATCHED, SettingKind, Workload},
+    workload::{Edit, Entry, PATCHED, REASON, SettingKind, Workload},
 };
 
 /// The edits that give `sent` the stored template back, if it lacks nothing else and has not asked to be without them.
@@ -97,24 +97,22 @@ impl Evaluation<'_> {
     }
 }
 
-/// The operation that brings the annotation in line with the edits that stand.
-pub fn record(workload: &Workload) -> Option<PatchOperation> {
+/// The operations that bring our annotations in line with the edits that stand.
+pub fn record(workload: &Workload) -> Vec<PatchOperation> {
     let annotations = &workload.metadata.annotations;
-    let text = workload.patched.write();
-    if annotations.get(PATCHED) == text.as_ref() {
-        return None;
-    }
-    let path = PointerBuf::from_tokens(["metadata", "annotations", PATCHED]);
-    let Some(text) = text else {
-        return Some(PatchOperation::Remove(RemoveOperation { path }));
-    };
-    let operation = if annotations.is_empty() {
-        AddOperation {
-            path: PointerBuf::from_tokens(["metadata", "annotations"]),
-            value: json!({PATCHED: text}),
+    let wanted = [(PATCHED, workload.patched.write()), (REASON, workload.reason())];
+    let outdated = wanted.into_iter().filter(|(key, text)| annotations.get(*key) != text.as_ref());
+    let operation = |(key, text): (&str, Option<String>)| {
+        let path = PointerBuf::from_tokens(["metadata", "annotations", key]);
+        match text {
+            Some(text) => PatchOperation::Add(AddOperation { path, value: json!(text) }),
+            None => PatchOperation::Remove(RemoveOperation { path }),
         }
-    } else {
-        AddOperation { path, value: json!(text) }
     };
-    Some(PatchOperation::Add(operation))
+    let mut operations: Vec<_> = outdated.map(operation).collect();
+    if annotations.is_empty() && !operations.is_empty() {
+        let path = PointerBuf::from_tokens(["metadata", "annotations"]);
+        operations.insert(0, PatchOperation::Add(AddOperation { path, value: json!({}) }));
+    }
+    operations
 }

@@ -2,6 +2,7 @@
 
 mod config_edit;
 mod draft;
+mod if_enforced;
 mod judge;
 mod memory;
 mod mutate;
@@ -13,6 +14,7 @@ mod tests;
 
 pub use config_edit::ConfigEdit;
 pub use draft::Draft;
+pub use if_enforced::Would;
 pub use judge::{Change, Judge};
 pub use mutate::Mutation;
 pub use validate::Verdict;

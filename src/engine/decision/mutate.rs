@@ -28,26 +28,28 @@ pub struct Mutation<'a> {
 impl Judge {
     /// The patch for an admission request.
     pub fn mutate<'a>(&'a self, change: Change<'a>, facts: &'a Facts<'a>) -> Mutation<'a> {
-        let evaluation = self.evaluate(change, facts);
-        let sent = evaluation.give_election_back(change, Draft::with_earlier_edits(change));
-        let update = Update::of(change.with(&sent.workload), &evaluation.policy);
-        let before = evaluation.subject(change).summaries();
+        self.evaluate(change, facts).mutate(change)
+    }
+}
+
+impl<'a> Evaluation<'a> {
+    pub(super) fn mutate(self, change: Change<'a>) -> Mutation<'a> {
+        let sent = self.give_election_back(change, Draft::with_earlier_edits(change));
+        let update = Update::of(change.with(&sent.workload), &self.policy);
+        let before = self.subject(change).summaries();
         let (mut exempted, mut after) = (BTreeSet::new(), None);
 
         let mut draft = match &update {
             Update::Deletion => Draft::new(change.workload),
             Update::Resync(edits) => sent.with_edits(edits),
             _ => {
-                let remembered = evaluation.keep_switches(change, sent.clone());
-                let may_patch = evaluation.policy.mode == Mode::Enforce && !before.is_empty();
-                let proposal = if may_patch {
-                    evaluation.propose(change, remembered.clone(), &mut exempted)
-                } else {
-                    None
-                };
+                let remembered = self.keep_switches(change, sent.clone());
+                let may_patch = self.policy.mode == Mode::Enforce && !before.is_empty();
+                let proposal =
+                    if may_patch { self.propose(change, remembered.clone(), &mut exempted) } else { None };
                 match proposal {
                     Some(proposal)
-                        if evaluation.accepts(&proposal, update.clone(), change.with(&sent.workload)) =>
+                        if self.accepts(&proposal, update.clone(), change.with(&sent.workload)) =>
                     {
                         after = Some(proposal.controllers);
                         proposal.draft
@@ -59,17 +61,15 @@ impl Judge {
         let after = match after {
             Some(after) => after,
             None if draft.patch.is_empty() => before.clone(),
-            None => evaluation.subject(change.with(&draft.workload)).summaries(),
+            None => self.subject(change.with(&draft.workload)).summaries(),
         };
         let restored = matches!(update, Update::Resync(_)) && !draft.patch.is_empty();
         if update != Update::Deletion {
             draft.patch.extend(memory::record(&draft.workload));
         }
-        Mutation { policy: evaluation.policy, draft, restored, exempted, before, after }
+        Mutation { policy: self.policy, draft, restored, exempted, before, after }
     }
-}
 
-impl Evaluation<'_> {
     /// A new patch goes out only if this kind of update gets one, `/validate` would admit the result, and no look-up failed.
     fn accepts(&self, proposal: &Proposal<'_>, update: Update, change: Change<'_>) -> bool {
         let (patching, forgiving) = update.treatment(change, self.facts);

@@ -7,6 +7,7 @@ use std::{
 
 use super::{
     draft::Draft,
+    if_enforced::{IfEnforced, Would},
     judge::{Change, Evaluation, Judge},
     update::{Forgiving, Update},
 };
@@ -31,17 +32,15 @@ pub struct Verdict<'a> {
     pub admitted_because: Option<&'static str>,
     pub exempted: BTreeSet<RuleId>,
     pub controllers: Vec<Controller>,
+    pub if_enforced: IfEnforced,
 }
 
 impl Judge {
     /// The verdict on an admission request. It has no notes.
     pub fn validate<'a>(&'a self, change: Change<'_>, facts: &'a Facts<'a>) -> Verdict<'a> {
         let evaluation = self.evaluate(change, facts);
-        let (mut verdict, forgiving) = evaluation.verdict(change, |rule| rule.can_warn(&evaluation.policy));
-        verdict.findings.retain(|finding| finding.severity > Severity::Note);
-        if verdict.findings.iter().any(|finding| finding.is_error() && finding.fix.is_some()) {
-            evaluation.look_past_fixes(change, forgiving, &mut verdict);
-        }
+        let mut verdict = evaluation.validate(change);
+        verdict.if_enforced = evaluation.if_enforced(change, &verdict);
         verdict
     }
 
@@ -67,6 +66,15 @@ impl Judge {
 }
 
 impl<'a> Evaluation<'a> {
+    pub(super) fn validate(&self, change: Change<'_>) -> Verdict<'a> {
+        let (mut verdict, forgiving) = self.verdict(change, |rule| rule.can_warn(&self.policy));
+        verdict.findings.retain(|finding| finding.severity > Severity::Note);
+        if verdict.findings.iter().any(|finding| finding.is_error() && finding.fix.is_some()) {
+            self.look_past_fixes(change, forgiving, &mut verdict);
+        }
+        verdict
+    }
+
     fn verdict(&self, change: Change<'_>, wanted: impl Fn(&Rule) -> bool) -> (Verdict<'a>, Forgiving) {
         let subject = self.subject(change);
         let found = self.run(&subject, wanted);
@@ -76,6 +84,7 @@ impl<'a> Evaluation<'a> {
             admitted_because: None,
             exempted: found.exempted,
             controllers: subject.controllers,
+            if_enforced: IfEnforced::default(),
         };
         if !verdict.is_denied() {
             return (verdict, Forgiving::Nothing);
@@ -146,6 +155,18 @@ impl Verdict<'_> {
         self.findings.iter().any(Finding::is_error)
     }
 
+    /// A line for each finding that is no error, with what `enforce` mode would do about it instead.
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.findings.iter().filter(|finding| !finding.is_error()).map(|finding| {
+            match self.if_enforced.finding(finding) {
+                Some(would) => {
+                    finding.labelled(&format!("enforce mode would {would} this: {}", finding.message()))
+                }
+                None => finding.labelled(&finding.message()),
+            }
+        })
+    }
+
     /// Every error with each remedy; `None` if the change is admitted.
     pub fn denial(&self, subject: &dyn Display) -> Option<String> {
         let errors: Vec<_> = self.findings.iter().filter(|finding| finding.is_error()).collect();
@@ -158,6 +179,9 @@ impl Verdict<'_> {
                 if let Some(command) = &remedy.command {
                     write!(text, ":\n      {command}").ok()?;
                 }
+            }
+            if self.if_enforced.finding(error) == Some(Would::Patch) {
+                text += "\n  - run `hustings check --fix` on the manifest: enforce mode would patch this, and validate mode never does";
             }
             if self.policy.global.allow_workload_overrides {
                 write!(

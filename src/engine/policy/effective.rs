@@ -11,7 +11,7 @@ use crate::engine::{
     finding::{RuleId, Severity},
     profile::{Catalogue, Hints, PerContainer, Version, meant_container},
     text::quoted,
-    workload::{Entry, Metadata, PATCHED, Pod, Replicas, StringMap, Workload},
+    workload::{Entry, Metadata, PATCHED, Pod, REASON, Replicas, StringMap, Workload},
 };
 
 pub const PROFILE: &str = "hustings.dev/profile";
@@ -23,7 +23,8 @@ pub const LEADER: &str = "hustings.dev/leader";
 pub const IGNORE: &str = "ignore.hustings.dev/";
 
 /// The annotations that have a fixed name.
-pub const KEYS: [&str; 7] = [PROFILE, VERSION, MODE, OUTAGE_TOLERANCE, ONE_REPLICA_ELECTION, LEADER, PATCHED];
+pub const KEYS: [&str; 8] =
+    [PROFILE, VERSION, MODE, OUTAGE_TOLERANCE, ONE_REPLICA_ELECTION, LEADER, PATCHED, REASON];
 
 const FORBIDDEN: &str = "the policy does not let a workload weaken it";
 
@@ -64,9 +65,9 @@ struct Annotated<'a> {
 
 /// The annotations that the user writes for us.
 pub fn own_annotations(annotations: &StringMap) -> impl Iterator<Item = (&String, &String)> {
-    annotations
-        .iter()
-        .filter(|(key, _)| (KEYS.contains(&key.as_str()) && *key != PATCHED) || key.starts_with(IGNORE))
+    let is_the_users =
+        |key: &str| (KEYS.contains(&key) && ![PATCHED, REASON].contains(&key)) || key.starts_with(IGNORE);
+    annotations.iter().filter(move |(key, _)| is_the_users(key))
 }
 
 impl<'a> EffectivePolicy<'a> {

@@ -7,7 +7,7 @@ mod leader_source;
 mod values;
 
 pub use effective::{
-    EffectivePolicy, IGNORE, KEYS, LEADER, ModeSource, ONE_REPLICA_ELECTION, OUTAGE_TOLERANCE, PROFILE,
+    EffectivePolicy, IGNORE, KEYS, LEADER, MODE, ModeSource, ONE_REPLICA_ELECTION, OUTAGE_TOLERANCE, PROFILE,
     own_annotations,
 };
 pub use file::{Mode, OneReplicaElection, Policy};

@@ -29,9 +29,10 @@ pub use invalid_timing::in_config_map as invalid_timing_in_config_map;
 pub use leader_not_last::on_delete_command;
 pub use lost_patch::{election_back, kept_switch};
 pub use malformed_flag::in_config_map as malformed_in_config_map;
+pub use short_outage_tolerance::price as price_of_raise;
 pub use stale_config::after_edit as stale_after_edit;
 pub use stale_lease::abandoned as abandoned_lease;
-pub use support::{Findings, Rule, Subject, Trigger};
+pub use support::{Findings, OVERLAP_RISK, Rule, Subject, Trigger, election_back_command};
 
 /// In the order in which findings are reported.
 pub const RULES: &[Rule] = &[

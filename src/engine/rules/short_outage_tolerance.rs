@@ -125,7 +125,8 @@ fn reason_to_keep(subject: &Subject<'_>, controller: &Controller) -> Option<&'st
     if subject.workload.kind == Kind::Pod || subject.has_several_replicas() { Some(reason) } else { None }
 }
 
-fn price(controller: &Controller, before: Timings, after: Timings) -> String {
+/// What a raise brings, and what it costs.
+pub fn price(controller: &Controller, before: Timings, after: Timings) -> String {
     let when = match controller.releases_lease {
         Some(true) => "after a crash",
         Some(false) => "after a crash and at every upgrade",

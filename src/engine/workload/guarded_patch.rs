@@ -5,7 +5,12 @@ use std::collections::BTreeSet;
 use json_patch::{AddOperation, PatchOperation, RemoveOperation, TestOperation, jsonptr::PointerBuf};
 use serde_json::Value;
 
-use super::{edit::Edit, object::Workload, patched::List, pod::Slot};
+use super::{
+    edit::Edit,
+    object::Workload,
+    patched::{Entry, List},
+    pod::Slot,
+};
 
 impl Workload {
     /// The edits as a patch that fails once an edited container is started differently. An edit made regardless
@@ -30,6 +35,24 @@ impl Workload {
     pub fn patch_from_manifest(&self) -> Option<Vec<PatchOperation>> {
         let manifest = Self { template: self.template_without(|_| true)?, ..self.clone() };
         Some(manifest.guarded_patch(&self.edits_to_redo(|_| true)?))
+    }
+
+    /// The workload without these edits of ours, and the patch that takes them out of the stored object. That patch
+    /// fails if one of them has moved.
+    pub fn without(&self, entries: &[Entry]) -> Option<(Self, Vec<PatchOperation>)> {
+        let (mut without, mut patch) = (self.clone(), Vec::new());
+        for entry in entries {
+            let undo = entry.undoing(without.template.pod())?;
+            let (container, list) = (undo.slot.pointer(), entry.list.key());
+            let value = if entry.list == List::Env { "/value" } else { "" };
+            let path = format!("{}{container}/{list}/{}{value}", self.kind.template_pointer(), undo.index);
+            patch.push(PatchOperation::Test(TestOperation {
+                path: path.parse().ok()?,
+                value: entry.item.as_str().into(),
+            }));
+            patch.push(without.edit(&undo)?);
+        }
+        Some((without, patch))
     }
 
     /// Tests of a container's name, command, arguments and the names of its variables.

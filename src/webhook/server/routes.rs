@@ -126,6 +126,9 @@ impl Server {
         if decision.verdict != Outcome::Skipped {
             response.audit_annotations.insert("verdict", decision.verdict.to_string());
         }
+        if let Some(would) = decision.would {
+            response.audit_annotations.insert("would", would.to_string());
+        }
         if !decision.rules.is_empty() {
             let rules: Vec<_> = decision.rules.iter().map(ToString::to_string).collect();
             response.audit_annotations.insert("rules", rules.join(","));

@@ -5,7 +5,10 @@ use serde_json::json;
 use super::*;
 use crate::{
     dev::testing::*,
-    engine::{facts::RevisionState, workload::PATCHED},
+    engine::{
+        facts::RevisionState,
+        workload::{PATCHED, REASON},
+    },
 };
 
 const LOST: &str = "warning lost-patch";
@@ -68,6 +71,27 @@ fn an_entry_whose_edit_is_gone_is_dropped() {
     let outcome = update(&stored, &stored.clone().args(SOUND));
     assert_eq!(outcome.object.0["metadata"]["annotations"], json!({}));
     assert!(stored.0["metadata"]["annotations"][PATCHED].is_string());
+}
+
+#[test]
+fn the_reason_follows_the_edits_and_restarts_nothing() {
+    let reason = |shape: &Shape| shape.0["metadata"]["annotations"][REASON].clone();
+    let switched = "Set --leader-elect=true in container manager, so that only one pod acts at a time.";
+    let raised = "Set --leader-lease-renew-deadline=63s in container manager, \
+        so that the leader survives a longer API outage; failover is slower.";
+    let see = "See: hustings explain deployment/subject";
+
+    let stored = create(&gpu_operator()).object;
+    assert_eq!(reason(&stored), format!("{switched} {raised} {see}"));
+    let tuned = update(&stored, &gpu_operator().args("--leader-lease-renew-deadline=90s")).object;
+    assert_eq!(reason(&tuned), format!("{switched} {see}"));
+
+    let of_an_earlier_release = stored.clone().set("/metadata/annotations/hustings.dev~1reason", json!(null));
+    for earlier in [of_an_earlier_release, stored.clone().annotate(REASON, "edited by hand")] {
+        for sent in [&earlier, &gpu_operator()] {
+            assert_eq!(expect(update(&earlier, sent), "").object, stored);
+        }
+    }
 }
 
 #[test]

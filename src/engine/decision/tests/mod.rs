@@ -4,6 +4,7 @@ mod config_sources;
 mod daemon_sets;
 mod failed_lookups;
 mod forecast;
+mod if_enforced;
 mod knowledge;
 mod live_rules;
 mod locks;

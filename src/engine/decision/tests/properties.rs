@@ -6,10 +6,11 @@ use serde_json::Value;
 use crate::{
     dev::testing::*,
     engine::{
+        decision::Would,
         duration::Duration,
         election::{Controller, Timings},
-        finding::RuleId,
-        workload::{PATCHED, SettingKind},
+        finding::{Finding, RuleId},
+        workload::{PATCHED, REASON, SettingKind},
     },
 };
 
@@ -48,6 +49,33 @@ fn a_second_pass_is_empty() {
 fn the_same_manifest_again_leaves_the_template_alone() {
     for_all(|sent, _, outcome| {
         assert_eq!(update(&outcome.object, sent).object.template(), outcome.object.template())
+    });
+}
+
+#[test]
+fn a_milder_mode_foretells_what_enforce_mode_does() {
+    let (milder, world) = ([judge("mode: warn"), judge("mode: validate")], World::default());
+    for_all(|sent, stored, enforced| {
+        // Earlier edits are put back in every mode, so they are no difference between the modes.
+        let is_new = |finding: &&Finding| finding.rule != RuleId::LostPatch;
+        let expected = match (&enforced.denial, enforced.patched.iter().find(is_new)) {
+            (Some(_), _) => Some(Would::Deny),
+            (None, Some(_)) => Some(Would::Patch),
+            (None, None) => None,
+        };
+        for judge in &milder {
+            assert_eq!(Attempt { judge, world: &world, stored }.apply(sent).would, expected);
+        }
+    });
+}
+
+#[test]
+fn the_reason_names_every_edit_and_is_there_only_while_one_stands() {
+    for_all(|_, _, outcome| {
+        let workload = outcome.object.workload();
+        let (reason, entries) = (workload.metadata.annotations.get(REASON), workload.patched.entries());
+        assert_eq!(reason.is_some(), !entries.is_empty());
+        assert!(entries.iter().all(|entry| reason.unwrap().contains(&entry.as_typed())));
     });
 }
 
@@ -115,7 +143,7 @@ fn election_is_dropped_only_where_it_is_safe_and_comes_back_as_it_was() {
 }
 
 #[test]
-fn nothing_changes_but_election_settings_and_our_annotation() {
+fn nothing_changes_but_election_settings_and_our_annotations() {
     for_all(|sent, _, outcome| {
         if outcome.patched.is_empty() {
             return assert_eq!(outcome.object, *sent);
@@ -132,7 +160,7 @@ fn nothing_changes_but_election_settings_and_our_annotation() {
 
 fn without_election(shape: &Shape, names: &[&str]) -> Shape {
     let container = &shape.template()["spec"]["containers"][0];
-    let mut stripped = shape.clone().annotate(PATCHED, "");
+    let mut stripped = shape.clone().annotate(PATCHED, "").annotate(REASON, "");
     for list in ["command", "args", "env"] {
         let mut is_a_value = false;
         let is_other = |item: &&Value| {
