@@ -39,7 +39,7 @@ enum Command {
     /// Judge manifests before they reach a cluster
     Check {
         #[command(flatten)]
-        options: check::Options,
+        options: Box<check::Options>,
         #[command(flatten)]
         policy: PolicyFile,
     },
@@ -121,7 +121,7 @@ impl Command {
             Self::Serve { options, policy } => {
                 block_on(webhook::serve(*options, policy.judge()?)).map(|()| Status::Clean)
             }
-            Self::Check { options, policy } => check::run(options, &policy.judge()?),
+            Self::Check { options, policy } => check::run(*options, policy.config),
             Self::Audit { options, policy } => block_on(audit::run(options, policy.given()?)),
             Self::Learn { options, policy } => block_on(learn::run(*options, policy.config.as_deref())),
             Self::Rollout(options) => block_on(rollout::run(*options)),

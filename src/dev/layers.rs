@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs};
 
-use walkdir::WalkDir;
+use ignore::Walk;
 
 const ENGINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/engine");
 
@@ -69,7 +69,7 @@ fn the_engine_is_pure_and_layered() {
     let layers: Vec<_> =
         index.lines().filter_map(|line| line.strip_prefix("pub mod ")?.strip_suffix(';')).collect();
     let mut checked = 0;
-    for file in WalkDir::new(ENGINE).into_iter().map(|entry| entry.unwrap().into_path()) {
+    for file in Walk::new(ENGINE).map(|entry| entry.unwrap().into_path()) {
         let name = file.strip_prefix(ENGINE).unwrap().to_str().unwrap();
         if !name.ends_with(".rs") || name.contains("tests") || name == "mod.rs" {
             continue;

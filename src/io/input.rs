@@ -14,7 +14,7 @@ use crate::engine::{
 pub const LARGEST_FILE: u64 = 256 << 20;
 
 /// What a file's byte order mark says. With none, it is UTF-8.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Encoding(Option<&'static encoding_rs::Encoding>);
 
 #[derive(Debug, thiserror::Error)]
@@ -37,6 +37,11 @@ impl Encoding {
         // A large file is not copied.
         bytes.drain(..bytes.len() - text.len());
         Ok((String::from_utf8(bytes).unwrap_or_default(), encoding))
+    }
+
+    /// The text as its file begins it.
+    pub fn with_mark(self, text: &str) -> Cow<'_, str> {
+        if self.0.is_some() { format!("\u{feff}{text}").into() } else { text.into() }
     }
 
     /// encoding_rs reads UTF-16, but does not write it.

@@ -93,7 +93,9 @@ fn sarif_points_at_the_true_line() {
     let files = folder(&[("my charts/a.yaml", &utf16(&format!("{SHORT}---\n{UNSAFE}")))]);
     let log = within(&files, "check --format sarif .").exits(1).json();
     let result = log["runs"][0]["results"].as_array().unwrap().last().unwrap();
-    let place = json!({"artifactLocation": {"uri": "my%20charts/a.yaml"}, "region": {"startLine": SHORT.lines().count() + 19}});
+    let line = SHORT.lines().count() + 19;
+    let region = json!({"startLine": line, "startColumn": 15, "endLine": line, "endColumn": 35});
+    let place = json!({"artifactLocation": {"uri": "my%20charts/a.yaml"}, "region": region});
     assert_eq!(
         (&result["ruleId"], &result["locations"][0]["physicalLocation"]),
         (&json!("unelected-rollout"), &place)

@@ -5,13 +5,16 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod action;
 mod admission;
 mod agreement;
 mod alerts;
 mod audit;
+mod baseline;
 mod certificates;
 mod chart;
 mod check;
+mod check_inputs;
 mod check_kinds;
 mod closing_lines;
 mod daemon_sets;
@@ -24,11 +27,13 @@ mod field_managers;
 mod kubeconfig;
 mod kustomize;
 mod learn;
+mod monorepo;
 mod one_replica;
 mod operation;
 mod outage;
 mod reapply;
 mod release;
+mod render;
 mod rollout;
 mod sarif;
 mod serve;

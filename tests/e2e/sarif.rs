@@ -59,15 +59,17 @@ fn the_log_has_the_required_shape() {
     has_keys(&log, &["version", "runs"], &["$schema"]);
     assert_eq!(log["version"], "2.1.0");
     let run = &log["runs"][0];
-    has_keys(run, &["tool", "results"], &["invocations"]);
+    has_keys(run, &["tool", "results", "columnKind"], &["invocations"]);
     has_keys(&run["tool"], &["driver"], &[]);
     has_keys(&run["tool"]["driver"], &["name", "rules"], &["version", "informationUri"]);
 
     let mut ids = BTreeSet::new();
     for rule in items(&run["tool"]["driver"]["rules"]) {
-        has_keys(rule, &["id", "shortDescription", "help"], &["fullDescription", "defaultConfiguration"]);
+        has_keys(rule, &["id", "shortDescription", "fullDescription", "help"], &["defaultConfiguration"]);
         assert!(ids.insert(rule["id"].as_str().unwrap()), "{rule}");
         is_message(&rule["shortDescription"]);
+        is_message(&rule["fullDescription"]);
+        assert!(rule["fullDescription"]["text"].as_str().unwrap().len() <= 1024, "GitHub's limit: {rule}");
         is_message(&rule["help"]);
         is_level(&rule["defaultConfiguration"]["level"]);
     }
@@ -79,6 +81,8 @@ fn the_log_has_the_required_shape() {
         levels.insert(result["level"].as_str().unwrap());
         is_message(&result["message"]);
         is_located(result, "a%20%231.yaml");
+        let region = &result["locations"][0]["physicalLocation"]["region"];
+        has_keys(region, &["startLine", "startColumn", "endLine", "endColumn"], &[]);
     }
     assert_eq!(Vec::from_iter(levels), ["error", "note", "warning"]);
 

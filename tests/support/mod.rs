@@ -16,6 +16,7 @@ pub mod manual;
 pub mod plane;
 pub mod process;
 pub mod proxies;
+pub mod repository;
 pub mod server;
 pub mod shape;
 pub mod stage;

@@ -14,6 +14,7 @@ pub const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 /// The binary, cut off from any cluster of the user's.
 pub fn hustings() -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_hustings"));
+    command.env_remove("HUSTINGS_CONFIG");
     command.env("KUBECONFIG", "/nonexistent").env_remove("KUBERNETES_SERVICE_HOST").env("NO_COLOR", "1");
     command
 }

@@ -102,7 +102,7 @@ enum Cell<'a> {
     New(&'a Entry),
 }
 
-fn splices_for(text: &str, written: &Written, draft: &Draft<'_>) -> Result<Vec<Splice>, Inexact> {
+pub fn splices_for(text: &str, written: &Written, draft: &Draft<'_>) -> Result<Vec<Splice>, Inexact> {
     // Each edit counts from the list as the one before left it, while the text is edited all at once.
     let mut lists = BTreeMap::<(Slot, List), Vec<Cell<'_>>>::new();
     for edit in draft.edits() {

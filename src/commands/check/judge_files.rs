@@ -7,6 +7,7 @@ use super::{
     fix::{self, Fixed, Plan},
     manifest::{Completeness, Kept, Manifest, Visited},
     objects::Written,
+    origin::Origin,
 };
 use crate::{
     commands::report::{ConfigMapEntry, Entry, PassedOver, Problem, Reported},
@@ -25,6 +26,7 @@ pub struct Files<'t> {
     bundle: Bundle<'t>,
     /// The workloads that are passed over.
     pub skipped: Vec<Problem>,
+    pub origin: Origin<'t>,
 }
 
 impl<'t> Files<'t> {
@@ -44,7 +46,26 @@ impl<'t> Files<'t> {
                 bundle.lock_users.add_user(user, locks);
             }
         }
-        Self { judge, manifests, bundle, skipped }
+        Self { judge, manifests, bundle, skipped, origin: Origin::Itself }
+    }
+
+    /// `are_templates` has an answer for each text. A chart's template need not be YAML, but what in it is gets judged.
+    pub fn pass_over_templates(&mut self, are_templates: impl Iterator<Item = bool>) {
+        for (manifest, _) in
+            self.manifests.iter_mut().zip(are_templates).filter(|(_, is_template)| *is_template)
+        {
+            let unfinished = manifest.written().filter(|(_, written)| has_template_action(written));
+            let unfinished: Vec<_> = unfinished.map(|(ordinal, _)| ordinal).collect();
+            if !manifest.problems.is_empty() || !unfinished.is_empty() {
+                manifest.passed_over.add("chart template");
+            }
+            manifest.problems.clear();
+            for ordinal in unfinished {
+                if let Some(listed) = manifest.workloads.get_mut(ordinal) {
+                    listed.kept = Kept::Skipped;
+                }
+            }
+        }
     }
 
     /// What could not be read.
@@ -65,15 +86,18 @@ impl<'t> Files<'t> {
         })
     }
 
-    fn entry(&self, manifest: &Manifest<'_>, written: &Written) -> Entry {
+    fn entry(&self, manifest: &Manifest<'t>, written: &Written) -> Entry {
         let facts = Facts::new(&self.bundle);
         let verdict = self.judge.inspect(&written.workload, Trigger::Apply, &facts);
         let draft = self.judge.fix(&written.workload, &verdict, &facts);
         let mut entry = Entry::new(&written.workload, verdict, &draft);
         entry.enclosing = written.enclosing.as_ref().map(|(enclosing, _)| enclosing.clone());
+        let is_editable =
+            draft.patch.is_empty() || fix::splices_for(manifest.lines.text, written, &draft).is_ok();
         for reported in &mut entry.findings {
-            let place = written.find(reported.finding.pointer.as_ref());
-            reported.location = Some(manifest.lines.locate(place.mark()));
+            reported.fixable &= is_editable;
+            reported.location =
+                Some(self.origin.in_workload(&manifest.lines, written, reported.finding.pointer.as_ref()));
         }
         entry
     }
@@ -96,11 +120,12 @@ impl<'t> Files<'t> {
                         Some(Pointer::FromObject(pointer)) => node.place().follow(pointer),
                         _ => Ok(node.place()),
                     };
-                    Reported::unfixable(finding, Some(manifest.lines.locate(place.mark())))
+                    Reported::unfixable(finding, Some(self.origin.in_text(&manifest.lines, place.mark())))
                 };
                 entries.push(ConfigMapEntry {
                     namespace: metadata.namespace.clone(),
                     name: metadata.name.clone(),
+                    bundle: None,
                     findings: verdict.findings.into_iter().map(reported).collect(),
                 });
             }
@@ -121,6 +146,13 @@ impl<'t> Files<'t> {
         };
         self.manifests.iter().map(fix).collect()
     }
+}
+
+/// In its command line, where an action may stand for any flag or value.
+fn has_template_action(written: &Written) -> bool {
+    let mut containers = written.workload.template.pod().containers();
+    containers
+        .any(|(_, container)| container.command.iter().chain(&container.args).any(|word| word.contains("{{")))
 }
 
 /// What a kustomize patch leaves out is not absent, and an `args` that we added to it would replace the base's.

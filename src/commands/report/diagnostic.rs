@@ -1,6 +1,6 @@
 //! One finding, in the manner of rustc.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{
     entry::{NextChange, Reach},
@@ -52,12 +52,16 @@ impl Diagnostic<'_> {
         let label = format!("{}[{}]: ", finding.severity, finding.rule);
         let title = wrapped(&finding.consequence, WIDTH - label.len());
         let mut group = Group::with_title(level.primary_title(title).id(finding.rule.to_string()));
-        if let Some(Location { file, line, excerpt, marked, .. }) = location {
+        if let Some(Location { file, line: Some(line), excerpt, marked, .. }) = location {
             // The renderer trims a long line around its mark, but never the mark.
             let end = excerpt.floor_char_boundary(marked.end.min(marked.start + LONGEST_MARK));
             let mark = AnnotationKind::Primary.span(marked.start..end);
             group = group
                 .element(Snippet::source(excerpt).line_start(*line).path(printable(file)).annotation(mark));
+        } else if let Some(Location { file, excerpt, .. }) = location {
+            group = group.element(Origin::path(printable(file)));
+            group =
+                group.element(Level::NOTE.with_name("rendered").message(wrapped(excerpt.trim(), NOTE_WIDTH)));
         }
         group = group.element(Level::NOTE.with_name("in").message(wrapped(subject, NOTE_WIDTH)));
         if let Some(response) = webhook {

@@ -5,7 +5,7 @@ use std::{fmt, sync::Arc};
 use json_patch::PatchOperation;
 use serde::Serialize;
 
-use super::{location::Location, next_step::Step, standing::Standing};
+use super::{location::Location, model::from_bundle, next_step::Step, standing::Standing};
 use crate::engine::{
     decision::{Draft, Verdict},
     duration::Duration,
@@ -21,6 +21,8 @@ use crate::engine::{
 pub struct Entry {
     /// The kubeconfig context, where several were audited.
     pub cluster: Option<Arc<str>>,
+    /// The chart, kustomization or folder that it was judged in, where that is a bundle of its own.
+    pub bundle: Option<String>,
     pub id: WorkloadId,
     pub containers: Vec<ContainerEntry>,
     /// `None` for a workload that is no controller.
@@ -177,6 +179,7 @@ impl Entry {
     pub fn ordinary(id: WorkloadId, containers: &[String]) -> Self {
         Self {
             cluster: None,
+            bundle: None,
             id,
             containers: containers
                 .iter()
@@ -231,6 +234,7 @@ impl Entry {
         let mode = verdict.policy.mode;
         Self {
             cluster: None,
+            bundle: None,
             id: workload.id(),
             containers: containers.collect(),
             outlook,
@@ -244,6 +248,11 @@ impl Entry {
             enclosing: None,
             live: None,
         }
+    }
+
+    /// What one of its findings is about. Those of two overlays may differ in nothing but their bundle.
+    pub fn subject(&self, finding: &Finding) -> String {
+        finding.subject(&self.id) + &from_bundle(self.bundle.as_deref())
     }
 
     pub fn worst_severity(&self) -> Option<Severity> {

@@ -45,7 +45,7 @@ impl Page {
     pub fn add(&mut self, entry: &Entry) -> io::Result<()> {
         self.rows.add(entry);
         entry.findings.iter().try_for_each(|found| {
-            let subject = on_cluster(found.finding.subject(&entry.id), entry.cluster.as_deref());
+            let subject = on_cluster(entry.subject(&found.finding), entry.cluster.as_deref());
             self.add_reported(found, subject, entry.reach)
         })
     }
@@ -123,7 +123,7 @@ fn verdict(tally: &Tally) -> Option<String> {
     Some(paragraph(&tally.controllers.verdict()?) + &paragraph(&tally.controllers.forecast()))
 }
 
-fn summary(tally: &Tally, style: Style) -> String {
+pub fn summary(tally: &Tally, style: Style) -> String {
     let counts = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|level| counted(tally.count(level), &level.to_string()));
     let mut text = format!("{}: {}.", counted(tally.workloads, "workload"), counts.join(", "));

@@ -13,7 +13,8 @@ use super::{
     location::Problem,
     model::{ClusterEntry, ConfigMapEntry, Report},
     next_step::Step,
-    standing::{PassedOver, Standing},
+    passed_over::PassedOver,
+    standing::Standing,
     stream::{Streamed, write_json},
 };
 use crate::engine::{
@@ -34,7 +35,7 @@ struct Document<'a, W> {
     unowned_leases: Vec<UnownedLease<'a>>,
     #[serde(rename = "configMaps", skip_serializing_if = "Vec::is_empty")]
     config_maps: Vec<ConfigMap<'a>>,
-    #[serde(rename = "passedOver", skip_serializing_if = "PassedOver::is_empty")]
+    #[serde(flatten)]
     passed_over: &'a PassedOver,
     problems: &'a [Problem],
 }
@@ -94,6 +95,8 @@ struct Lease<'a> {
 struct ConfigMap<'a> {
     namespace: Option<&'a str>,
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bundle: Option<&'a str>,
     findings: Vec<Finding<'a>>,
 }
 
@@ -104,6 +107,8 @@ struct Workload<'a> {
     kind: Kind,
     namespace: Option<&'a str>,
     name: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bundle: Option<&'a str>,
     #[serde(flatten)]
     outlook: Option<Outlook>,
     containers: &'a [ContainerEntry],
@@ -179,6 +184,7 @@ pub fn write(
     let config_maps = config_maps.iter().map(|entry| ConfigMap {
         namespace: Some(&*entry.namespace).filter(|namespace| !namespace.is_empty()),
         name: &entry.name,
+        bundle: entry.bundle.as_deref(),
         findings: findings(&entry.findings),
     });
     let document = Document {
@@ -224,6 +230,7 @@ fn workload(entry: &Entry) -> Workload<'_> {
         kind: entry.id.kind,
         namespace: Some(&*entry.id.namespace).filter(|namespace| !namespace.is_empty()),
         name: &entry.id.name,
+        bundle: entry.bundle.as_deref(),
         outlook: entry.outlook.map(|outlook| Outlook {
             standing: outlook.standing,
             outage: outlook.fate,
@@ -242,7 +249,7 @@ fn findings(reported: &[Reported]) -> Vec<Finding<'_>> {
         fixable: found.fixable,
         admission: found.admission,
         file: found.location.as_ref().map(|location| &*location.file),
-        line: found.location.as_ref().map(|location| location.line),
+        line: found.location.as_ref().and_then(|location| location.line),
         ..finding(&found.finding)
     });
     reported.collect()

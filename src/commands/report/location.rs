@@ -13,6 +13,9 @@ const CONTEXT: usize = 120;
 /// Lines are counted ahead in blocks of this many bytes, as an index of every line would rival the text in size.
 const BLOCK: usize = 4096;
 
+/// The name that stands for standard input where a file's would.
+pub const STANDARD_INPUT: &str = "<stdin>";
+
 /// Something said about a file or a cluster, rather than about a workload.
 #[derive(Clone, Debug, Serialize)]
 pub struct Problem {
@@ -34,21 +37,39 @@ impl fmt::Display for Problem {
 #[derive(Clone, Debug)]
 pub struct Location {
     pub file: String,
-    pub line: usize,
+    /// `None` where only the file is known. The excerpt is then of what it renders to.
+    pub line: Option<usize>,
+    /// Of the mark, in characters from 1.
+    pub column: usize,
     /// The line, safe to print, and the part of it to mark.
     pub excerpt: String,
     pub marked: Range<usize>,
 }
 
+impl Location {
+    /// The column after the mark, which never leaves its line.
+    pub fn end_column(&self) -> usize {
+        self.column + self.excerpt.get(self.marked.clone()).map_or(0, |marked| marked.chars().count())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Position {
+    line: usize,
+    column: usize,
+}
+
+const START: Position = Position { line: 1, column: 1 };
+
 pub struct Lines<'t> {
     pub text: &'t str,
-    file: String,
-    lines_before_block: OnceCell<Vec<usize>>,
+    pub file: String,
+    block_starts: OnceCell<Vec<Position>>,
 }
 
 impl<'t> Lines<'t> {
     pub fn new(file: String, text: &'t str) -> Self {
-        Self { text, file, lines_before_block: OnceCell::new() }
+        Self { text, file, block_starts: OnceCell::new() }
     }
 
     fn ends_line(&self, index: usize) -> bool {
@@ -59,31 +80,45 @@ impl<'t> Lines<'t> {
         }
     }
 
-    /// The number of the line that holds `offset`.
-    fn line_at(&self, offset: usize) -> usize {
-        let count = |Range { start, end }| {
-            let bytes: &[u8] = self.text.as_bytes().get(start..self.text.len().min(end)).unwrap_or_default();
-            memchr2_iter(b'\n', b'\r', bytes).filter(|index| self.ends_line(start + index)).count()
+    /// Where `bytes` end, given where they start.
+    fn advance(&self, from: Position, bytes: Range<usize>) -> Position {
+        let characters = |bytes: Range<usize>| {
+            let start = self.text.ceil_char_boundary(bytes.start);
+            self.text
+                .get(start..self.text.ceil_char_boundary(bytes.end))
+                .map_or(0, |text| text.chars().count())
         };
-        let lines_before_block = self.lines_before_block.get_or_init(|| {
-            let (starts, mut lines) = ((0..=self.text.len()).step_by(BLOCK), 0);
-            let before = starts.map(|start| {
-                lines += count(start.saturating_sub(BLOCK)..start);
-                lines
+        let stretch =
+            self.text.as_bytes().get(bytes.start..self.text.len().min(bytes.end)).unwrap_or_default();
+        let breaks = memchr2_iter(b'\n', b'\r', stretch).map(|index| bytes.start + index);
+        let (mut position, mut counted_to) = (from, bytes.start);
+        for end in breaks.filter(|index| self.ends_line(*index)) {
+            (position, counted_to) = (Position { line: position.line + 1, column: 1 }, end + 1);
+        }
+        position.column += characters(counted_to..bytes.end);
+        position
+    }
+
+    fn position(&self, offset: usize) -> Position {
+        let block_starts = self.block_starts.get_or_init(|| {
+            let mut position = START;
+            let starts = (0..=self.text.len()).step_by(BLOCK).map(|start| {
+                position = self.advance(position, start.saturating_sub(BLOCK)..start);
+                position
             });
-            before.collect()
+            starts.collect()
         });
         let block = offset / BLOCK;
-        lines_before_block.get(block).copied().unwrap_or(0) + count(block * BLOCK..offset) + 1
+        self.advance(block_starts.get(block).copied().unwrap_or(START), block * BLOCK..offset)
     }
 
     pub fn problem(&self, offset: usize, message: String) -> Problem {
         let last = self.text.len().saturating_sub(1);
-        Problem { file: Some(self.file.clone()), line: Some(self.line_at(offset.min(last))), message }
+        Problem { file: Some(self.file.clone()), line: Some(self.position(offset.min(last)).line), message }
     }
 
     pub fn locate(&self, span: Range<usize>) -> Location {
-        let line = self.line_at(span.start);
+        let Position { line, column } = self.position(span.start);
         let earliest = span.start.saturating_sub(CONTEXT);
         let line_start =
             (earliest..span.start).rfind(|index| self.ends_line(*index)).map_or(earliest, |end| end + 1);
@@ -101,9 +136,25 @@ impl<'t> Lines<'t> {
         let after = if goes_on { part(end, end + CONTEXT).0 } else { String::new() };
         Location {
             file: self.file.clone(),
-            line,
+            line: Some(line),
+            column,
             marked: before.len()..before.len() + marked.len(),
             excerpt: before + &marked + &after,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_counts_characters_however_long_the_line() {
+        for width in [0, 1, 3 * BLOCK] {
+            let text = format!("a\r\n{}naïve\n", "é".repeat(width));
+            let start = 3 + 2 * width;
+            let at = Lines::new(String::new(), &text).locate(start..text.len());
+            assert_eq!((at.line, at.column, at.end_column()), (Some(2), width + 1, width + 6));
         }
     }
 }

@@ -3,6 +3,7 @@
 mod diagnostic;
 mod entry;
 mod first_screen;
+pub mod github;
 pub mod html;
 pub mod human;
 pub mod json;
@@ -12,6 +13,7 @@ mod live_sections;
 mod location;
 mod model;
 mod next_step;
+mod passed_over;
 pub mod sarif;
 mod standing;
 mod stream;
@@ -19,6 +21,6 @@ pub mod table;
 mod wide;
 
 pub use entry::{Circumstances, Enclosing, Entry, Live, NextChange, Reach, Reported};
-pub use location::{Lines, Problem};
+pub use location::{Lines, Location, Problem, STANDARD_INPUT};
 pub use model::{Audited, ClusterEntry, ConfigMapEntry, LeaseEntry, Report, Tally, UnownedLease};
-pub use standing::PassedOver;
+pub use passed_over::{NotRendered, PassedOver};

@@ -63,17 +63,22 @@ pub struct UnownedLease {
 pub struct ConfigMapEntry {
     pub namespace: String,
     pub name: String,
+    pub bundle: Option<String>,
     pub findings: Vec<Reported>,
 }
 
 impl fmt::Display for ConfigMapEntry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "configmap/{}", printable(&self.name))?;
-        match self.namespace.as_str() {
-            "" => Ok(()),
-            namespace => write!(f, " in {}", printable(namespace)),
+        if !self.namespace.is_empty() {
+            write!(f, " in {}", printable(&self.namespace))?;
         }
+        f.write_str(&from_bundle(self.bundle.as_deref()))
     }
+}
+
+pub(super) fn from_bundle(bundle: Option<&str>) -> String {
+    bundle.map(|bundle| format!(", from {}", printable(bundle))).unwrap_or_default()
 }
 
 pub struct LeaseEntry {
@@ -163,7 +168,11 @@ impl Tally {
     }
 
     fn add_finding(&mut self, finding: &Finding) {
-        *self.by_severity.entry(finding.severity).or_default() += 1;
+        self.add_severity(finding.severity, 1);
+    }
+
+    pub fn add_severity(&mut self, severity: Severity, count: usize) {
+        *self.by_severity.entry(severity).or_default() += count;
     }
 
     pub fn count(&self, severity: Severity) -> usize {
@@ -171,6 +180,10 @@ impl Tally {
     }
 
     pub fn has_errors(&self) -> bool {
-        self.count(Severity::Error) > 0
+        self.reaches(Severity::Error)
+    }
+
+    pub fn reaches(&self, severity: Severity) -> bool {
+        self.by_severity.range(severity..).any(|(_, count)| *count > 0)
     }
 }

@@ -8,8 +8,9 @@ use serde_json::{Value, json};
 
 use super::{
     entry::{Entry, Reported},
-    location::Problem,
+    location::{Location, Problem, STANDARD_INPUT},
     model::ConfigMapEntry,
+    passed_over::{NotRendered, PassedOver},
     stream::{Streamed, write_json},
 };
 use crate::engine::rules::RULES;
@@ -31,6 +32,8 @@ struct Log<R> {
 struct Run<R> {
     tool: Value,
     invocations: [Value; 1],
+    #[serde(rename = "columnKind")]
+    column_kind: &'static str,
     results: R,
 }
 
@@ -38,19 +41,27 @@ pub fn write(
     to: impl Write,
     workloads: impl Iterator<Item = Entry>,
     config_maps: &[ConfigMapEntry],
+    passed_over: &PassedOver,
     problems: &[Problem],
 ) -> io::Result<()> {
     let rules = RULES.iter().map(|rule| {
+        // GitHub takes 1,024 characters.
+        let first_paragraph = rule.explanation.split("\n\n").next().unwrap_or_default().replace('\n', " ");
         json!({
             "id": rule.id,
             "shortDescription": {"text": rule.summary},
+            "fullDescription": {"text": first_paragraph},
             "help": {"text": rule.explanation, "markdown": rule.explanation},
             "defaultConfiguration": {"level": rule.severity},
         })
     });
     let notifications = problems.iter().map(|problem| {
-        let locations = Vec::from_iter(problem.file.iter().map(|file| location(file, problem.line)));
+        let region = problem.line.map(|line| json!({"startLine": line, "endLine": line}));
+        let locations = Vec::from_iter(problem.file.as_ref().and_then(|file| location(file, region)));
         json!({"level": "error", "message": message(&problem.message), "locations": locations})
+    });
+    let not_rendered = passed_over.not_rendered.iter().map(|NotRendered { kind, path }| {
+        json!({"level": "warning", "message": message(&format!("the {kind} {path} was not rendered"))})
     });
     let of_config_maps = config_maps
         .iter()
@@ -59,15 +70,16 @@ pub fn write(
         tool: json!({"driver": {"name": "hustings", "version": env!("CARGO_PKG_VERSION"), "rules": Vec::from_iter(rules)}}),
         invocations: [json!({
             "executionSuccessful": problems.is_empty(),
-            "toolExecutionNotifications": Vec::from_iter(notifications),
+            "toolExecutionNotifications": Vec::from_iter(notifications.chain(not_rendered)),
         })],
+        column_kind: "unicodeCodePoints",
         results: Streamed::new(workloads.flat_map(|entry| results(&entry)).chain(of_config_maps)),
     };
     write_json(to, &Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
 
 fn results(entry: &Entry) -> Vec<Value> {
-    entry.findings.iter().map(|found| result(found, &found.finding.subject(&entry.id))).collect()
+    entry.findings.iter().map(|found| result(found, &entry.subject(&found.finding))).collect()
 }
 
 fn result(Reported { finding, location: at, .. }: &Reported, subject: &str) -> Value {
@@ -75,7 +87,7 @@ fn result(Reported { finding, location: at, .. }: &Reported, subject: &str) -> V
         "ruleId": finding.rule,
         "level": finding.severity,
         "message": message(&format!("{subject}: {}", finding.message())),
-        "locations": Vec::from_iter(at.iter().map(|at| location(&at.file, Some(at.line)))),
+        "locations": Vec::from_iter(at.as_ref().and_then(|at| location(&at.file, Some(region(at))))),
     })
 }
 
@@ -84,13 +96,21 @@ fn message(text: &str) -> Value {
     json!({"text": text.replace('[', r"\[").replace(']', r"\]")})
 }
 
-fn location(file: &str, line: Option<usize>) -> Value {
+/// GitHub requires one, so the start of a file stands for the whole of it.
+fn region(at: &Location) -> Value {
+    let (line, start, end) = at.line.map_or((1, 1, 1), |line| (line, at.column, at.end_column()));
+    json!({"startLine": line, "startColumn": start, "endLine": line, "endColumn": end})
+}
+
+/// Standard input has no address that a viewer could open.
+fn location(file: &str, region: Option<Value>) -> Option<Value> {
+    if file == STANDARD_INPUT {
+        return None;
+    }
     let scheme = if file.starts_with('/') { "file://" } else { "" };
     let artifact = json!({"uri": format!("{scheme}{}", utf8_percent_encode(file, ESCAPED_IN_A_PATH))});
-    match line {
-        Some(line) => {
-            json!({"physicalLocation": {"artifactLocation": artifact, "region": {"startLine": line}}})
-        }
+    Some(match region {
+        Some(region) => json!({"physicalLocation": {"artifactLocation": artifact, "region": region}}),
         None => json!({"physicalLocation": {"artifactLocation": artifact}}),
-    }
+    })
 }

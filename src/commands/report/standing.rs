@@ -99,32 +99,3 @@ impl Standings {
         format!("In an API outage of {}, {}.", self.outage_length(), counts.collect::<Vec<_>>().join(", "))
     }
 }
-
-/// What may hold a controller and was not looked into, counted by its kind.
-#[derive(Clone, Default, Serialize)]
-pub struct PassedOver(BTreeMap<&'static str, usize>);
-
-impl PassedOver {
-    pub fn add(&mut self, kind: &'static str) {
-        *self.0.entry(kind).or_default() += 1;
-    }
-
-    pub fn and(mut self, other: &Self) -> Self {
-        for (kind, count) in &other.0 {
-            *self.0.entry(kind).or_default() += count;
-        }
-        self
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn line(&self) -> String {
-        if self.is_empty() {
-            return String::new();
-        }
-        let counts: Vec<_> = self.0.iter().map(|(kind, count)| counted(*count, kind)).collect();
-        format!("Passed over: {}.\n", counts.join(", "))
-    }
-}

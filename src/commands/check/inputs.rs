@@ -1,0 +1,226 @@
+//! Reads what the command line names, and sorts it into bundles.
+
+use std::{
+    collections::{BTreeMap, BTreeSet, HashSet},
+    fs,
+    path::{Path, PathBuf},
+};
+
+use anyhow::Result;
+
+use super::{
+    chart::{self, Chart},
+    kustomization,
+    options::InputOptions,
+    paths::{Patterns, real, shown},
+    render::{self, Target},
+    source::{Source, is_standard_input},
+    walk::Walk,
+};
+use crate::commands::report::{NotRendered, PassedOver, Problem};
+
+/// The texts of one bundle.
+pub struct Batch {
+    /// `None` for the files that are in no bundle of their own.
+    pub name: Option<String>,
+    pub sources: Vec<Source>,
+    pub author: Author,
+}
+
+/// What wrote the texts of a bundle. Rendered ones come with the files that they were rendered from.
+pub enum Author {
+    Hand,
+    Helm { templates: Vec<Source> },
+    Kustomize { files: Vec<Source> },
+}
+
+impl Batch {
+    pub fn is_rendered(&self) -> bool {
+        !matches!(self.author, Author::Hand)
+    }
+}
+
+#[derive(Default)]
+pub struct Inputs {
+    pub batches: Vec<Batch>,
+    pub passed_over: PassedOver,
+    pub problems: Vec<Problem>,
+    /// Each counts as a warning: a renderer that failed, before a pipe or a redirection, must not pass for a clean bundle.
+    pub empty: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+impl Inputs {
+    pub fn read(options: &InputOptions) -> Result<Self> {
+        let walk = Walk {
+            exclude: Patterns::new("--exclude", &options.exclude)?,
+            respects_gitignore: !options.no_respect_gitignore,
+        };
+        let mut sorter = Sorter::new(Patterns::new("--bundle", &options.bundle)?);
+        let mut inputs = Self::default();
+        for named in &options.paths {
+            if is_standard_input(named) {
+                let read = sorter.add_standard_input(options.stdin_filename.as_deref());
+                inputs.note(read, Some("standard input".into()));
+                continue;
+            }
+            for found in walk.files_under(named, &mut inputs.passed_over) {
+                let name =
+                    found.as_ref().is_ok_and(|path| path == named).then(|| named.display().to_string());
+                inputs.note(found.and_then(|path| sorter.add_file(path)), name);
+            }
+        }
+
+        let Sorter { mut bundles, charts, kustomizations, .. } = sorter;
+        if !options.bundle.is_empty() && bundles.keys().all(Option::is_none) {
+            inputs.warnings.push("--bundle matches no folder of the files that were read".into());
+        }
+        let charts = charts.into_iter().map(Chart::read).filter(|chart| !chart.is_library).map(Target::Chart);
+        let roots = kustomization::roots(&kustomizations).into_iter().map(Target::Kustomization);
+        let targets: Vec<_> = charts.chain(roots).collect();
+        let mut rendered = Vec::new();
+        if options.render {
+            let replaced = inputs.render(&targets, &mut rendered);
+            bundles.values_mut().for_each(|sources| sources.retain(|source| !replaced.includes(source)));
+        } else {
+            targets.iter().for_each(|target| inputs.leave_unrendered(target));
+        }
+        let by_hand = bundles.into_iter().map(|(folder, sources)| Batch {
+            name: folder.as_deref().map(shown),
+            sources,
+            author: Author::Hand,
+        });
+        inputs.batches = by_hand.chain(rendered).collect();
+        Ok(inputs)
+    }
+
+    /// `named` is for what the command line gives by itself, rather than as a part of a folder.
+    fn note(&mut self, read: Result<Option<&Source>, Problem>, named: Option<String>) {
+        match (read, named) {
+            (Err(problem), _) => self.problems.push(problem),
+            (Ok(Some(source)), Some(name)) if source.text.trim().is_empty() => self.empty.push(name),
+            (Ok(_), _) => {}
+        }
+    }
+
+    fn render(&mut self, targets: &[Target], batches: &mut Vec<Batch>) -> Replaced {
+        let mut replaced = Replaced::default();
+        for (target, outcome) in targets.iter().zip(render::all(targets)) {
+            match outcome {
+                Ok(batch) => {
+                    match &batch.author {
+                        Author::Kustomize { files } => {
+                            replaced.files.extend(files.iter().map(|file| real(&file.path)))
+                        }
+                        _ => replaced.charts.extend([target.folder().to_owned()]),
+                    }
+                    batches.push(batch);
+                }
+                Err(problem) => {
+                    self.problems.push(problem);
+                    self.leave_unrendered(target);
+                }
+            }
+        }
+        replaced
+    }
+
+    fn leave_unrendered(&mut self, target: &Target) {
+        self.passed_over.not_rendered.push(NotRendered { kind: target.kind(), path: shown(target.folder()) });
+    }
+}
+
+/// The files that are judged by what they were rendered to. Any other file beside them is still judged as it is.
+#[derive(Default)]
+struct Replaced {
+    charts: HashSet<PathBuf>,
+    files: HashSet<PathBuf>,
+}
+
+impl Replaced {
+    fn includes(&self, source: &Source) -> bool {
+        if source.is_standard_input {
+            return false;
+        }
+        let path = real(&source.path);
+        let is_template =
+            |chart: chart::Around| chart.has_template(&path) && self.charts.contains(&chart.outermost);
+        path.parent().and_then(chart::around).is_some_and(is_template)
+            || fs::canonicalize(&path).is_ok_and(|path| self.files.contains(&path))
+    }
+}
+
+/// Puts each text in its bundle, and notes the charts and kustomizations on the way.
+struct Sorter {
+    bundle_patterns: Patterns,
+    bundles: BTreeMap<Option<PathBuf>, Vec<Source>>,
+    charts: BTreeSet<PathBuf>,
+    kustomizations: BTreeSet<PathBuf>,
+    /// A bundle has a file once, however many paths lead to it.
+    seen: HashSet<(Option<PathBuf>, PathBuf)>,
+    /// That of the last file, which the next most often shares.
+    folder: Option<Folder>,
+}
+
+struct Folder {
+    as_spelt: PathBuf,
+    real: PathBuf,
+    bundle: Option<PathBuf>,
+    chart: Option<chart::Around>,
+}
+
+impl Folder {
+    fn of(file: &Path, bundle_patterns: &Patterns) -> Self {
+        let mut real = real(file);
+        real.pop();
+        Self {
+            as_spelt: file.parent().unwrap_or(file).to_owned(),
+            bundle: bundle_patterns.nearest_match(&real, true).map(Path::to_owned),
+            chart: chart::around(&real),
+            real,
+        }
+    }
+}
+
+impl Sorter {
+    fn new(bundle_patterns: Patterns) -> Self {
+        Self {
+            bundle_patterns,
+            bundles: BTreeMap::new(),
+            charts: BTreeSet::new(),
+            kustomizations: BTreeSet::new(),
+            seen: HashSet::new(),
+            folder: None,
+        }
+    }
+
+    fn add_standard_input(&mut self, name: Option<&Path>) -> Result<Option<&Source>, Problem> {
+        if !self.seen.insert((None, "-".into())) {
+            return Ok(None);
+        }
+        let bundle = name.and_then(|name| Folder::of(name, &self.bundle_patterns).bundle);
+        Ok(Some(self.bundles.entry(bundle).or_default().push_mut(Source::standard_input(name)?)))
+    }
+
+    fn add_file(&mut self, path: PathBuf) -> Result<Option<&Source>, Problem> {
+        self.folder.take_if(|folder| Some(&*folder.as_spelt) != path.parent());
+        let folder = self.folder.get_or_insert_with(|| Folder::of(&path, &self.bundle_patterns));
+        let real = folder.real.join(path.file_name().unwrap_or_default());
+        let target = if path.is_symlink() { fs::canonicalize(&path).ok() } else { None };
+        if !self.seen.insert((folder.bundle.clone(), target.unwrap_or_else(|| real.clone()))) {
+            return Ok(None);
+        }
+        let mut source = Source::file(path)?;
+        if let Some(chart) = &folder.chart {
+            source.is_template = source.text.contains("{{");
+            if chart.is_built_from(&real) {
+                self.charts.insert(chart.outermost.clone());
+            }
+        }
+        let is_in_templates = folder.chart.as_ref().is_some_and(|chart| chart.has_template(&real));
+        if kustomization::is_named_so(&real) && !is_in_templates {
+            self.kustomizations.insert(folder.real.clone());
+        }
+        Ok(Some(self.bundles.entry(folder.bundle.clone()).or_default().push_mut(source)))
+    }
+}

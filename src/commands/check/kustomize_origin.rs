@@ -1,0 +1,156 @@
+//! Finds the resource or the patch that wrote a part of what kustomize built. kustomize itself does not say.
+
+use std::{cell::OnceCell, collections::HashMap};
+
+use json_patch::jsonptr;
+
+use super::{
+    objects::{self, Object, Part, Written},
+    source::Source,
+};
+use crate::{
+    commands::report::{Lines, Location},
+    engine::{
+        finding::Pointer,
+        workload::{Kind, Selector},
+        yaml::Place,
+    },
+};
+
+/// No Kubernetes name is longer.
+const LONGEST_NAME: usize = 253;
+
+pub struct Resources<'t> {
+    /// A file comes before those that it overrides.
+    files: Vec<Lines<'t>>,
+    index: OnceCell<Index<'t>>,
+}
+
+#[derive(Default)]
+struct Index<'t> {
+    workloads: HashMap<Kind, HashMap<String, Vec<Listed<'t>>>>,
+    /// The kustomizations and JSON patches, among other files without a workload.
+    others: Vec<usize>,
+}
+
+struct Listed<'t> {
+    file: usize,
+    part: Part<'t>,
+    ordinal: usize,
+    namespace: String,
+    is_patch: bool,
+}
+
+impl<'t> Resources<'t> {
+    pub fn new(files: &'t [Source]) -> Self {
+        Self {
+            files: files.iter().map(|file| Lines::new(file.name(), &file.text)).collect(),
+            index: OnceCell::new(),
+        }
+    }
+
+    /// `None` where the kustomization itself made the value, or the workload's source cannot be told.
+    pub fn locate(&self, built: &Written, pointer: Option<&Pointer>) -> Option<Location> {
+        let index = self.index.get_or_init(|| Index::new(&self.files));
+        let pointer = pointer.map(|pointer| pointer.within(built.workload.kind)).unwrap_or_default();
+        let pointer = jsonptr::Pointer::parse(&pointer).ok()?;
+        let (Ok(at_fault) | Err(at_fault)) = built.place().follow(pointer.as_str());
+        let value = at_fault.node.to_value();
+        let is_scalar = !value.is_object() && !value.is_array();
+
+        for listed in index.sources_of(built) {
+            let source = listed.part.workloads().nth(listed.ordinal)?;
+            let Some(place) = counterpart(built.place(), source.place(), pointer) else { continue };
+            // Patches and transformers add to a mapping, which is still the resource's.
+            if place.node.to_value() == value || !(is_scalar || listed.is_patch) {
+                return Some(self.files.get(listed.file)?.locate(place.mark()));
+            }
+        }
+        self.only_mention(index, value.as_str()?)
+    }
+
+    /// A flag that an inline patch or a JSON patch adds is known by its text alone.
+    fn only_mention(&self, index: &Index<'_>, flag: &str) -> Option<Location> {
+        if !flag.starts_with('-') {
+            return None;
+        }
+        let files = index.others.iter().filter_map(|file| self.files.get(*file));
+        let mut mentions =
+            files.flat_map(|file| file.text.match_indices(flag).map(move |(start, _)| (file, start)));
+        match (mentions.next(), mentions.next()) {
+            (Some((file, start)), None) => Some(file.locate(start..start + flag.len())),
+            _ => None,
+        }
+    }
+}
+
+impl<'t> Index<'t> {
+    fn new(files: &[Lines<'t>]) -> Self {
+        let mut index = Self::default();
+        for (file, lines) in files.iter().enumerate() {
+            let mut has_workload = false;
+            objects::for_each_part(lines.text, |part, objects| {
+                let workloads = objects.into_iter().filter_map(|object| match object {
+                    Ok(Object::Workload(written)) => Some(written.workload),
+                    _ => None,
+                });
+                for (ordinal, workload) in workloads.enumerate() {
+                    let id = workload.id();
+                    let is_patch = id.kind != Kind::Pod && workload.selector == Selector::default();
+                    let listed =
+                        Listed { file, part: part.clone(), ordinal, namespace: id.namespace, is_patch };
+                    index.workloads.entry(id.kind).or_default().entry(id.name).or_default().push(listed);
+                    has_workload = true;
+                }
+            });
+            if !has_workload {
+                index.others.push(file);
+            }
+        }
+        index
+    }
+
+    /// The patches of a built workload and then its resource. Nothing, if more than one resource could be that.
+    fn sources_of(&self, built: &Written) -> Vec<&Listed<'t>> {
+        let id = built.workload.id();
+        let Some(by_name) = self.workloads.get(&id.kind) else { return Vec::new() };
+        // An overlay may add a prefix and a suffix, and a patch may use the name from before or after that.
+        let mut sources = Vec::new();
+        for length in (1..=id.name.len().min(LONGEST_NAME)).rev() {
+            let names = (0..=id.name.len() - length).filter_map(|start| id.name.get(start..start + length));
+            sources.extend(names.filter_map(|name| by_name.get(name)).flatten());
+            if sources.iter().any(|listed| !listed.is_patch) {
+                break;
+            }
+        }
+        let resources = |sources: &[&Listed<'_>]| sources.iter().filter(|listed| !listed.is_patch).count();
+        if resources(&sources) > 1 {
+            sources.retain(|listed| listed.namespace == id.namespace);
+            if resources(&sources) != 1 {
+                return Vec::new();
+            }
+        }
+        sources.sort_by_key(|listed| listed.file);
+        sources
+    }
+}
+
+/// The place in `source` of what `pointer` leads to in `built`. A list's items are told by name or value, as they move.
+fn counterpart<'s>(
+    mut built: Place<'_>,
+    mut source: Place<'s>,
+    pointer: &jsonptr::Pointer,
+) -> Option<Place<'s>> {
+    for step in pointer.tokens() {
+        let Some(next) = built.child(&step.decoded()) else { break };
+        source = if built.node.is_mapping() {
+            source.child(&step.decoded())?
+        } else {
+            let identity = next.node.text_of("name").or(next.node.as_str())?;
+            let mut items = source.node.items().iter();
+            items.rfind(|item| item.text_of("name").or(item.as_str()) == Some(identity))?.place()
+        };
+        built = next;
+    }
+    Some(source)
+}
