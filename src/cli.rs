@@ -10,7 +10,7 @@ use anyhow::Result;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::{
-    commands::{audit, check, explain, installation::Config, learn, profile, rollout},
+    commands::{audit, check, explain, installation::Config, learn, profile, rollout, status},
     engine::{decision::Judge, policy::Policy},
     io::{
         input,
@@ -47,6 +47,14 @@ enum Command {
     Audit {
         #[command(flatten)]
         options: audit::Options,
+        #[command(flatten)]
+        policy: PolicyFile,
+    },
+    /// Tell whether the installed webhook works; it stores nothing
+    #[command(after_help = "Exit status: 0 it works as configured, 1 it does not, 2 could not tell.")]
+    Status {
+        #[command(flatten)]
+        options: status::Options,
         #[command(flatten)]
         policy: PolicyFile,
     },
@@ -123,6 +131,7 @@ impl Command {
             }
             Self::Check { options, policy } => check::run(*options, policy.config),
             Self::Audit { options, policy } => block_on(audit::run(options, policy.given()?)),
+            Self::Status { options, policy } => block_on(status::run(options, policy.given()?)),
             Self::Learn { options, policy } => block_on(learn::run(*options, policy.config.as_deref())),
             Self::Rollout(options) => block_on(rollout::run(*options)),
             Self::Explain { options, policy } => block_on(explain::run(options, policy.given()?)),

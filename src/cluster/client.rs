@@ -34,6 +34,10 @@ impl Resource {
     pub const LEASES: Self = Self::new("coordination.k8s.io/v1", "leases");
     pub const NETWORK_POLICIES: Self = Self::new("networking.k8s.io/v1", "networkpolicies");
     pub const SECRETS: Self = Self::new("v1", "secrets");
+    pub const ADMISSION_POLICIES: Self =
+        Self::new("admissionregistration.k8s.io/v1", "validatingadmissionpolicies");
+    pub const ADMISSION_POLICY_BINDINGS: Self =
+        Self::new("admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings");
     pub const WEBHOOK_CONFIGURATIONS: [Self; 2] = [
         Self::new("admissionregistration.k8s.io/v1", "mutatingwebhookconfigurations"),
         Self::new("admissionregistration.k8s.io/v1", "validatingwebhookconfigurations"),

@@ -27,8 +27,18 @@ pub struct Connection {
 }
 
 impl Connection {
+    pub fn new(kubeconfig: Option<PathBuf>, context: Option<String>) -> Self {
+        Self { kubeconfig, context }
+    }
+
+    /// `None` for the current one.
     pub fn context(&self) -> Option<&str> {
         self.context.as_deref()
+    }
+
+    /// The names of all the kubeconfig's contexts.
+    pub fn contexts(&self) -> Result<Vec<String>> {
+        Ok(self.read()?.contexts.into_iter().map(|entry| entry.name).collect())
     }
 
     /// Whether the user has pointed to a cluster, so that it would be wrong to go on without one.
@@ -52,7 +62,8 @@ impl Connection {
         }
         let mut config = self.select(kubeconfig).context("cannot use the kubeconfig")?;
         let credentials = Credentials::prepare(&mut config).context("cannot use the kubeconfig's user")?;
-        connect(config, credentials)
+        // kube runs a credential plugin here, and one that hangs must not hold up other clusters.
+        tokio::task::spawn_blocking(|| connect(config, credentials)).await?
     }
 
     /// Merges the files. The first to set something wins, and only `--kubeconfig` has to exist.

@@ -5,6 +5,7 @@ mod autoscalers;
 mod client;
 mod connection;
 mod credentials;
+mod dry_run;
 mod logs;
 mod own_objects;
 mod pods;
@@ -16,5 +17,6 @@ mod watch;
 
 pub use client::{Cluster, Error, Query, Resource};
 pub use connection::Connection;
+pub use dry_run::Admitted;
 pub use own_objects::WebhookConfiguration;
 pub use watch::{ObjectName, Seen};

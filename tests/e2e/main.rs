@@ -39,4 +39,5 @@ mod sarif;
 mod serve;
 mod stale_config;
 mod static_pods;
+mod status;
 mod storm;

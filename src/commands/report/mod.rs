@@ -8,7 +8,7 @@ pub mod html;
 pub mod human;
 pub mod json;
 pub mod kustomize;
-mod layout;
+pub mod layout;
 mod live_sections;
 mod location;
 mod model;

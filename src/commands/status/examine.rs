@@ -1,0 +1,153 @@
+//! Makes every check on one cluster.
+
+use anyhow::Result;
+use serde::Deserialize;
+
+use super::{
+    canary_check::{Canaries, Prediction},
+    certificate, configurations,
+    health::{Finding, Health, Origin},
+    pods,
+};
+use crate::{
+    cluster::{Cluster, Query, Resource},
+    commands::installation::{Config, Coverage, Gap, InForce, Installation, Sight, Source},
+    engine::{
+        policy::Policy,
+        text::counted,
+        workload::{Kind, Metadata, Selector},
+    },
+};
+
+pub async fn examine(cluster: &Cluster, config: Option<&Config>, namespace: Option<&str>) -> Result<Health> {
+    let mut health = Health::default();
+    let mut installation = match Installation::find(cluster, namespace.unwrap_or(cluster.namespace())).await {
+        Ok(installation) => installation,
+        Err(Gap::Unreadable(cause)) => return Ok(Health::unreachable(&cause)),
+        Err(gap) => {
+            health.add("webhooks", without_configurations(cluster, &gap).await);
+            return Ok(health);
+        }
+    };
+    installation.coverage.list_namespaces(cluster).await;
+    let installation = &installation;
+    let registrations = installation.mutating.iter().chain(&installation.validating);
+    let origin = registrations.map(|found| origin_of(&found.metadata)).next().unwrap_or_default();
+    let in_force = config.map_or_else(|| InForce::installed(installation), InForce::given)?;
+    let prediction = match in_force.source {
+        Source::Default(_) => Prediction::Guess(&in_force.judge),
+        _ => Prediction::Sure(&in_force.judge),
+    };
+
+    let (pods, guard, canaries) = tokio::join!(
+        pods::check(cluster, installation, &origin),
+        configurations::guard(cluster, installation, &origin),
+        Canaries::send(cluster, installation, prediction, namespace),
+    );
+    let certificate =
+        certificate::check(cluster, installation, pods.ready.as_deref(), &canaries.answered).await;
+
+    health.add("webhooks", configurations::webhooks(installation, &origin));
+    health.add("pods", pods.finding);
+    health.add("certificate", certificate.finding);
+    health.add("guard", guard);
+    match &in_force.source {
+        Source::Default(gap) => health.add("policy", origin.gap(gap)),
+        source => {
+            health.add("policy", policy(&in_force.judge.policy, source));
+            health.mode = Some(in_force.judge.policy.mode);
+        }
+    }
+    health.add("namespaces", namespaces(&installation.coverage));
+    for (name, finding) in canaries.findings {
+        health.add(name, finding);
+    }
+    Ok(Health {
+        policy_source: Some(in_force.source.id()),
+        ready_pods: pods.ready.map(|ready| ready.len()),
+        certificate_expires: certificate.expires,
+        namespaces_left_out: left_out(&installation.coverage),
+        canary_namespace: canaries.namespace,
+        ..health
+    })
+}
+
+fn origin_of(object: &Metadata) -> Origin {
+    let annotation = |key| object.annotations.get(key).cloned();
+    Origin {
+        release: annotation("meta.helm.sh/release-name").zip(annotation("meta.helm.sh/release-namespace")),
+    }
+}
+
+/// A Deployment of ours shows that the configurations were deleted, and from which release.
+async fn without_configurations(cluster: &Cluster, gap: &Gap) -> Finding {
+    #[derive(Deserialize)]
+    struct Deployment {
+        metadata: Metadata,
+    }
+    let mut found = None;
+    if *gap == Gap::NotInstalled {
+        let labels = [("app.kubernetes.io/name".into(), "hustings".into())];
+        let ours = Selector { match_labels: Some(labels.into()), ..Selector::default() };
+        let query = Query { metadata_only: true, ..Query::all(None).selecting(&ours) };
+        // The verdict stands without this list.
+        let _ = cluster
+            .list(Resource::of(Kind::Deployment), query, |Deployment { metadata }| found = Some(metadata))
+            .await;
+    }
+    match found {
+        Some(deployment) => origin_of(&deployment).lost(format!(
+            "hustings is deployed in namespace {}, but both its webhook configurations are gone, so nothing is judged",
+            deployment.namespace
+        )),
+        None => Origin::default().gap(gap),
+    }
+}
+
+fn policy(policy: &Policy, source: &Source) -> Finding {
+    let from = match source {
+        Source::PolicyFile(name) | Source::ValuesFile(name) => format!(", expected by {name}"),
+        _ => String::new(),
+    };
+    let mut parts = vec![format!("{} mode{from}", policy.mode)];
+    let (one, several) = (policy.outage_tolerance.one_replica, policy.outage_tolerance.several_replicas);
+    parts.push(if one == several {
+        format!("outage target {one}")
+    } else {
+        format!("outage target {one}, or {several} with several replicas")
+    });
+    let other_modes = policy.namespace_modes.values().filter(|mode| **mode != policy.mode).count();
+    let rules_off = policy.rules.values().filter(|level| level.severity().is_none()).count();
+    for (count, noun, rest) in [
+        (other_modes, "namespace", " in another mode"),
+        (rules_off, "rule", " off"),
+        (policy.rules.len() - rules_off, "rule", " regraded"),
+        (policy.exemptions.len(), "exemption", ""),
+    ] {
+        if count > 0 {
+            parts.push(counted(count, noun) + rest);
+        }
+    }
+    Finding::ok(parts.join("; "))
+}
+
+fn namespaces(coverage: &Coverage) -> Finding {
+    let rules = coverage.left_out();
+    if rules.is_empty() {
+        return Finding::ok("none is left out");
+    }
+    let share =
+        left_out(coverage).map(|names| format!(" ({} of {})", names.len(), coverage.namespaces().count()));
+    Finding::ok(format!("left out{}: {}", share.unwrap_or_default(), rules.join(", ")))
+}
+
+fn left_out(coverage: &Coverage) -> Option<Vec<String>> {
+    coverage.namespaces().next()?;
+    Some(
+        coverage
+            .namespaces()
+            .filter(|(_, sight)| *sight == Sight::LeftOut)
+            .map(|(name, _)| name.into())
+            .collect(),
+    )
+}
