@@ -119,7 +119,8 @@ fn a_lone_election_config_map_is_reported_in_every_format() {
         .says("configmap/config-leader-election in serving")
         .says("6 |   renew-deadline")
         .says("2 errors");
-    let results = &check("--format sarif", CONFIG).exits(1).json()["runs"][0]["results"];
+    let results =
+        &check("--format sarif --stdin-filename a.yaml", CONFIG).exits(1).json()["runs"][0]["results"];
     assert_eq!(results[1]["locations"][0]["physicalLocation"]["region"]["startLine"], 6);
     for options in ["--format json", "--format kustomize", "--fix"] {
         check(options, CONFIG).exits(1);
