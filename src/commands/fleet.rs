@@ -6,7 +6,7 @@ use anyhow::{Result, anyhow, ensure};
 use futures_util::{StreamExt, stream};
 
 use crate::{
-    cluster::{Cluster, Connection},
+    cluster::Connection,
     engine::{duration::Duration, text::printable},
     io::output,
 };
@@ -49,7 +49,7 @@ impl Fleet {
     }
 
     /// In the order of the contexts' names. An error is about the flags or the kubeconfig, never about one cluster.
-    pub async fn each<T>(&self, task: impl AsyncFn(&Cluster) -> Result<T>) -> Result<Vec<Outcome<T>>> {
+    pub async fn each<T>(&self, task: impl AsyncFn(&Connection) -> Result<T>) -> Result<Vec<Outcome<T>>> {
         ensure!(self.cluster_timeout > Duration::ZERO, "--cluster-timeout must be above zero");
         let contexts = self.contexts()?;
         let progress = output::spinner("{spinner} {pos} of {len} clusters; waiting for {wide_msg}");
@@ -77,9 +77,9 @@ impl Fleet {
         Ok(if self.all_contexts { known } else { self.context.clone() }.into_iter().collect())
     }
 
-    async fn visit<T>(&self, context: String, task: &impl AsyncFn(&Cluster) -> Result<T>) -> Outcome<T> {
+    async fn visit<T>(&self, context: String, task: &impl AsyncFn(&Connection) -> Result<T>) -> Outcome<T> {
         let connection = Connection::new(self.kubeconfig.clone(), Some(context.clone()));
-        let work = async { task(&connection.open().await?).await };
+        let work = task(&connection);
         let result = tokio::time::timeout(self.cluster_timeout.to_std(), work).await.unwrap_or_else(|_| {
             Err(anyhow!("it did not finish within the --cluster-timeout of {}", self.cluster_timeout))
         });

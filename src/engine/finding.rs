@@ -10,7 +10,7 @@ use serde::{
 use strum::VariantArray;
 
 use crate::engine::{
-    text::{printable, quoted},
+    text::{in_context, printable, quoted},
     workload::{Edit, Entry, Kind, Purpose, Replicas, WorkloadId},
 };
 
@@ -155,11 +155,13 @@ impl Finding {
         Self { key: self.consequence.clone(), ..self }
     }
 
-    /// Whether one of `others` finds the same fault in the same container.
+    /// Whether both find the same fault in the same container.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (other.rule, &other.container, &other.key) == (self.rule, &self.container, &self.key)
+    }
+
     pub fn is_among(&self, others: &[Self]) -> bool {
-        others.iter().any(|other| {
-            (other.rule, &other.container, &other.key) == (self.rule, &self.container, &self.key)
-        })
+        others.iter().any(|other| self.is_same_as(other))
     }
 
     pub fn at(self, pointer: impl Into<String>) -> Self {
@@ -178,6 +180,13 @@ impl Finding {
     pub fn advise_command(mut self, advice: impl Into<String>, command: String) -> Self {
         self.remedies.push(Remedy { advice: advice.into(), command: Some(command) });
         self
+    }
+
+    /// Aims its commands at a kubeconfig context.
+    pub fn aim_at(&mut self, context: &str) {
+        for command in self.remedies.iter_mut().filter_map(|remedy| remedy.command.as_mut()) {
+            *command = in_context(command, context);
+        }
     }
 
     pub fn is_error(&self) -> bool {

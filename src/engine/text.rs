@@ -63,6 +63,22 @@ pub fn shell_word(text: &str) -> String {
     }
 }
 
+/// A suggested line of kubectl or Helm commands, aimed at this context and not at whichever is the current one.
+pub fn in_context(line: &str, context: &str) -> String {
+    let (mut aimed, mut command) = (Vec::new(), Vec::new());
+    for piece in line.split(" && ") {
+        command.push(piece);
+        let text = command.join(" && ");
+        // Inside quotes, `&&` ends no command.
+        if shlex::split(&text).is_some() {
+            let flag = if text.starts_with("helm ") { "--kube-context" } else { "--context" };
+            aimed.push(format!("{text} {flag}={}", shell_word(context)));
+            command.clear();
+        }
+    }
+    aimed.join(" && ")
+}
+
 /// The candidate that `text` is most likely a misspelling of.
 pub fn closest<'a>(text: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let text = clipped(text).to_lowercase();
@@ -98,6 +114,15 @@ mod tests {
         for text in ["plain", "", "a b", "$(reboot)", "it's", "{\"a\":1}", "`x`;y"] {
             assert_eq!(shlex::split(&shell_word(text)).unwrap(), [text]);
         }
+    }
+
+    #[test]
+    fn each_command_of_a_line_gets_the_context() {
+        let line = format!("kubectl get {} && helm list", shell_word("it's && kubectl x"));
+        assert_eq!(
+            in_context(&line, "a b"),
+            r"kubectl get 'it'\''s && kubectl x' --context='a b' && helm list --kube-context='a b'"
+        );
     }
 
     #[test]

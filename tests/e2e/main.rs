@@ -24,6 +24,7 @@ mod explain;
 mod extending;
 mod failed_lookups;
 mod field_managers;
+mod fleet;
 mod kubeconfig;
 mod kustomize;
 mod learn;

@@ -144,3 +144,26 @@ fn no_patch_is_promised_where_the_webhook_does_not_look() {
         .says("does not see this workload")
         .says("the chart's values");
 }
+
+#[test]
+fn in_warn_mode_the_report_says_what_enforce_mode_would_do_and_keeps_its_order() {
+    let stage = Stage::unguarded();
+    stage.apply_all([
+        gpu_operator().named("a-short").args("--leader-elect"),
+        gpu_operator().named("b-absent"),
+        gpu_operator().named("c-off").args("--leader-elect=false"),
+    ]);
+    let policy = stage.plane.file(&format!("{}-policy.yaml", stage.namespace));
+    fs::write(&policy, "mode: warn").unwrap();
+    let manifests = stage.plane.file(&format!("{}-manifests.json", stage.namespace));
+    fs::write(&manifests, stage.kubectl("get deployments -o json").ok().stdout).unwrap();
+    for command in ["audit".into(), format!("check {manifests}")] {
+        let screen = stage.hustings(&format!("{command} --config {policy}")).ok();
+        let screen = screen.says("Enforce mode would deny 1 workload and patch 2 workloads.\n");
+        let screen = screen.says("webhook: would deny this in enforce mode").stdout;
+        assert!(["/c-off ", "/b-absent ", "/a-short "].map(|name| screen.find(name).unwrap()).is_sorted());
+        let report = stage.hustings(&format!("{command} --config {policy} --format json")).json();
+        let would = |name| workload(&report, name)["findings"][0]["would"].clone();
+        assert_eq!(["b-absent", "c-off"].map(would), ["patch", "deny"]);
+    }
+}

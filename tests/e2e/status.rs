@@ -1,6 +1,6 @@
-//! `hustings status`, against the chart on a real API server, and on a fleet.
+//! `hustings status`, against the chart on a real API server.
 
-use std::{fs, net::TcpListener, path::Path};
+use std::{fs, path::Path};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use serde_json::{Value, json};
@@ -9,13 +9,12 @@ use crate::support::{
     install::Install,
     live::ago,
     manual::recipe,
-    plane::Plane,
     process::{Output, ROOT, eventually, hustings, run},
     server::Server,
     stage::Stage,
 };
 
-fn status(kubeconfig: &str, flags: &str) -> Output {
+pub fn status(kubeconfig: &str, flags: &str) -> Output {
     let output =
         run(hustings().args(["status", "--kubeconfig", kubeconfig]).args(flags.split_whitespace()), "");
     assert!(!output.stdout.contains("PRIVATE KEY"));
@@ -185,61 +184,4 @@ fn at_a_url_it_needs_the_policy_and_takes_nobody_elses_denial_for_ours() {
     theirs["webhooks"][0]["clientConfig"]["url"] = json!(format!("https://{}/validate", other.address));
     stage.send("create", &theirs).ok();
     settles(admin, flags, "pods=skipped guard=warning patch-canary=unknown").exits(2).says("not by hustings");
-}
-
-/// Beside the plane's own context: one whose port never answers, one that is refused, and one whose login hangs.
-fn fleet_of(plane: &Plane, namespace: &str, silent: &TcpListener) -> String {
-    let mut config = plane.kubectl("config view --raw -o json", "").ok().json();
-    let own = config["clusters"][0]["cluster"].clone();
-    let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    for (name, address) in [("silent", silent.local_addr().unwrap()), ("closed", closed)] {
-        let mut cluster = own.clone();
-        cluster["server"] = json!(format!("https://{address}"));
-        config["clusters"].as_array_mut().unwrap().push(json!({"name": name, "cluster": cluster}));
-    }
-    // It ends when hustings does.
-    let script = "exec 2>&-; while kill -0 $PPID; do sleep 0.1; done";
-    let exec = json!({"apiVersion": "client.authentication.k8s.io/v1", "command": "sh", "args": ["-c", script], "interactiveMode": "Never"});
-    config["users"].as_array_mut().unwrap().push(json!({"name": "waiting", "user": {"exec": exec}}));
-    let contexts = [
-        ("a-login", "local", "waiting", namespace),
-        ("b-silent", "silent", "admin", namespace),
-        ("c-closed", "closed", "admin", namespace),
-        ("d-bare", "local", "admin", "kube-public"),
-        ("e-good", "local", "admin", namespace),
-    ];
-    config["contexts"] = contexts
-        .map(|(name, cluster, user, namespace)| json!({"name": name, "context": {"cluster": cluster, "user": user, "namespace": namespace}}))
-        .into();
-    let path = plane.file(&format!("kubeconfig-fleet-{namespace}"));
-    fs::write(&path, config.to_string()).unwrap();
-    path
-}
-
-#[test]
-fn in_a_fleet_a_cluster_that_hangs_or_is_away_stops_no_other_and_never_passes() {
-    let (stage, silent) = (Stage::guarded(), TcpListener::bind("127.0.0.1:0").unwrap());
-    let kubeconfig = &fleet_of(stage.plane, &stage.namespace, &silent);
-    let config = format!("--config {ROOT}/manifests/chart/values.yaml");
-    let report = status(kubeconfig, &format!("{config} --all-contexts --cluster-timeout=8s --format=json"))
-        .exits(2)
-        .json();
-    let verdicts = report["clusters"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .map(|one| format!("{}={}", one["cluster"], one["verdict"]));
-    assert_eq!(
-        verdicts.collect::<Vec<_>>().join(" ").replace('"', ""),
-        "a-login=unknown b-silent=unknown c-closed=unknown d-bare=failing e-good=working"
-    );
-    status(kubeconfig, &format!("{config} --context=e-good --context=d-bare"))
-        .exits(1)
-        .says("2 clusters: 1 working, 1 failing, 0 unknown.");
-    let output =
-        status(kubeconfig, &format!("{config} --context=e-good --context=c-closed --context=typo")).exits(2);
-    output
-        .says("kubectl version --context=c-closed")
-        .says("it has no context \"typo\"")
-        .says("\ne-good    working  enforce");
 }

@@ -15,7 +15,6 @@ use crate::{
         forecast::Fate,
         profile::Knowledge,
         rules::{Trigger, abandoned_lease},
-        text::shell_word,
         workload::{Scope, Workload},
     },
 };
@@ -28,15 +27,13 @@ pub struct Terms<'a> {
     /// The outage to forecast.
     pub outage: Duration,
     pub reach: &'a dyn Fn(&Workload) -> Reach,
-    /// For the commands that are suggested.
-    pub context: Option<&'a str>,
 }
 
 impl<'a> Terms<'a> {
     /// With the policy's own target, and no word of where the webhook is installed.
     pub fn of(judge: &'a Judge) -> Self {
         let outage = judge.policy.outage_tolerance.longest();
-        Self { judge, policy: String::new(), outage, reach: &|_| Reach::Hypothetical, context: None }
+        Self { judge, policy: String::new(), outage, reach: &|_| Reach::Hypothetical }
     }
 }
 
@@ -110,7 +107,7 @@ fn entry(terms: &Terms<'_>, workload: &Workload, snapshot: &Snapshot) -> Option<
     let stops = running.into_iter().flat_map(|running| running.stops_of(workload));
     entry.live = Some(Live {
         next_change,
-        patch_command: (next_change == NextChange::Patch).then(|| restart_command(workload, terms.context)),
+        patch_command: (next_change == NextChange::Patch).then(|| restart_command(workload)),
         relies_on_patches: workload.patched.entries().iter().map(|entry| entry.as_typed()).collect(),
         lacks_profile: !leaders.is_empty() && !has_profile,
         leaders: leaders.into_iter().collect(),
@@ -125,9 +122,8 @@ fn entry(terms: &Terms<'_>, workload: &Workload, snapshot: &Snapshot) -> Option<
 }
 
 /// kubectl refuses to restart a Deployment that is paused.
-fn restart_command(workload: &Workload, context: Option<&str>) -> String {
-    let context = context.map(|name| format!(" --context={}", shell_word(name))).unwrap_or_default();
+fn restart_command(workload: &Workload) -> String {
     let verbs =
         if workload.paused { &["rollout resume", "rollout restart"][..] } else { &["rollout restart"] };
-    verbs.iter().map(|verb| workload.id().kubectl(verb) + &context).collect::<Vec<_>>().join(" && ")
+    verbs.iter().map(|verb| workload.id().kubectl(verb)).collect::<Vec<_>>().join(" && ")
 }

@@ -10,8 +10,9 @@ use super::{
     look_back::look_back,
 };
 use crate::{
-    cluster::{Cluster, Connection},
+    cluster::Connection,
     commands::{
+        fleet::{Fleet, Outcome},
         installation::{Config, Gap, InForce, Sight, Source},
         report::{self, Reach, Report, human::Style},
     },
@@ -38,6 +39,12 @@ enum Format {
     KustomizeComponent,
 }
 
+impl Format {
+    fn is_patches(self) -> bool {
+        matches!(self, Self::Kustomize | Self::KustomizeComponent)
+    }
+}
+
 #[derive(Debug, clap::Args)]
 pub struct Options {
     /// The namespace to audit [default: the context's]
@@ -59,7 +66,7 @@ pub struct Options {
     #[arg(long)]
     notes: bool,
     #[command(flatten)]
-    connection: Connection,
+    fleet: Fleet,
 }
 
 fn positive(text: &str) -> Result<Duration> {
@@ -69,21 +76,37 @@ fn positive(text: &str) -> Result<Duration> {
 }
 
 pub async fn run(options: Options, config: Option<Config>) -> Result<Status> {
-    let cluster = options.connection.open().await?;
-    let progress = output::spinner("{spinner} {pos} workloads; {msg}");
-    let report = audit(&cluster, &options, config.as_ref(), &progress).await;
-    progress.finish_and_clear();
-    let report = report?;
+    let report = match options.fleet.single() {
+        Some(connection) => {
+            let progress = output::spinner("{spinner} {pos} workloads; {msg}");
+            let report = audit(&connection, &options, config.as_ref(), &progress).await;
+            progress.finish_and_clear();
+            report?
+        }
+        None => audit_fleet(&options, config.as_ref()).await?,
+    };
     print(&report, &options)?;
-    Ok(Status::of_errors(report.has_errors()))
+    Ok(if report.misses_a_cluster() { Status::Failed } else { Status::of_errors(report.has_errors()) })
+}
+
+async fn audit_fleet(options: &Options, config: Option<&Config>) -> Result<Report> {
+    ensure!(!options.format.is_patches(), "patches are for the manifests of one cluster; name one --context");
+    let task =
+        async |connection: &Connection| audit(connection, options, config, &ProgressBar::hidden()).await;
+    let mut report = Report::default();
+    for Outcome { cluster, result } in options.fleet.each(task).await? {
+        report.add_cluster(&cluster, result.map_err(|error| format!("{error:#}")));
+    }
+    Ok(report)
 }
 
 async fn audit(
-    cluster: &Cluster,
+    connection: &Connection,
     options: &Options,
     config: Option<&Config>,
     progress: &ProgressBar,
 ) -> Result<Report> {
+    let cluster = &connection.open().await?;
     let namespace =
         (!options.all_namespaces).then(|| options.namespace.as_deref().unwrap_or(cluster.namespace()));
     let in_force = InForce::find(cluster, config, namespace).await?;
@@ -98,9 +121,12 @@ async fn audit(
         policy: in_force.describe(),
         outage: options.outage.unwrap_or(judge.policy.outage_tolerance.longest()),
         reach: &|workload| reach(&in_force, workload),
-        context: options.connection.context(),
     };
-    Ok(assess(&terms, &snapshot))
+    let mut report = assess(&terms, &snapshot);
+    if let Some(context) = connection.context() {
+        report.aim_at(context);
+    }
+    Ok(report)
 }
 
 fn reach(in_force: &InForce, workload: &Workload) -> Reach {
@@ -116,7 +142,7 @@ fn print(report: &Report, options: &Options) -> Result<()> {
     for problem in &report.problems {
         Stream::Err.line(&format!("warning: {problem}"))?;
     }
-    if matches!(options.format, Format::Kustomize | Format::KustomizeComponent) {
+    if options.format.is_patches() {
         let unpatched = report.workloads.iter().filter(|entry| !entry.id.kind.is_judged_in(Scope::Admission));
         for entry in unpatched.filter(|entry| !entry.findings.is_empty()) {
             let advice = "run `hustings check --fix` on its manifest";

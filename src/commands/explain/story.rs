@@ -7,7 +7,7 @@ use crate::engine::{
     finding::RuleId,
     policy::{IGNORE, MODE, Mode, ModeSource},
     rules::{OVERLAP_RISK, Trigger, election_back_command, price_of_raise},
-    text::{printable, quoted, shell_word},
+    text::{in_context, printable, quoted, shell_word},
     workload::{Entry, Purpose, Workload},
 };
 
@@ -16,11 +16,27 @@ pub struct Story<'a> {
     workload: &'a Workload,
     facts: &'a Facts<'a>,
     verdict: Verdict<'a>,
+    /// The kubeconfig context that the user named.
+    context: Option<&'a str>,
 }
 
 impl<'a> Story<'a> {
-    pub fn of(judge: &'a Judge, workload: &'a Workload, facts: &'a Facts<'a>) -> Self {
-        Self { judge, workload, facts, verdict: judge.inspect(workload, Trigger::Audit, facts) }
+    pub fn of(
+        judge: &'a Judge,
+        workload: &'a Workload,
+        facts: &'a Facts<'a>,
+        context: Option<&'a str>,
+    ) -> Self {
+        let mut verdict = judge.inspect(workload, Trigger::Audit, facts);
+        if let Some(context) = context {
+            verdict.findings.iter_mut().for_each(|finding| finding.aim_at(context));
+        }
+        Self { judge, workload, facts, verdict, context }
+    }
+
+    /// The line that shows a suggested command.
+    fn suggest(&self, command: &str) -> String {
+        format!("    {}", self.context.map_or_else(|| command.into(), |context| in_context(command, context)))
     }
 
     pub fn has_errors(&self) -> bool {
@@ -86,7 +102,7 @@ impl<'a> Story<'a> {
             Purpose::ElectionOff => {
                 let advice =
                     "  To opt out, run this and put the annotation in your manifest. That restarts the pod:";
-                return vec![advice.into(), format!("    {}", election_back_command(self.workload))];
+                return vec![advice.into(), self.suggest(&election_back_command(self.workload))];
             }
             Purpose::ElectionOn => (", and lets several act at once", format!("{MODE}=warn")),
             Purpose::LongerTimings => ("", format!("{IGNORE}{rule}=we prefer a fast failover")),
@@ -100,8 +116,8 @@ impl<'a> Story<'a> {
             format!(
                 "  To opt out, run these and put the annotation in your manifest. That restarts the pods{warning}:"
             ),
-            format!("    {} --overwrite {}", id.kubectl("annotate"), shell_word(&annotation)),
-            format!("    {} --type=json -p {}", id.kubectl("patch"), shell_word(undo)),
+            self.suggest(&format!("{} --overwrite {}", id.kubectl("annotate"), shell_word(&annotation))),
+            self.suggest(&format!("{} --type=json -p {}", id.kubectl("patch"), shell_word(undo))),
         ]
     }
 
@@ -120,7 +136,7 @@ impl<'a> Story<'a> {
             let resumed = if self.workload.paused { " once the rollout is resumed" } else { " now" };
             let restart = vec![
                 format!("  To get it{resumed}, restart the pods:"),
-                format!("    {}", self.workload.id().kubectl("rollout restart")),
+                self.suggest(&self.workload.id().kubectl("rollout restart")),
             ];
             [vec![heading.into()], reports, restart].concat()
         } else {

@@ -3,11 +3,12 @@
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{
-    entry::{NextChange, Reach},
+    entry::{NextChange, Reach, Reported},
     layout::{WIDTH, continued, wrapped},
     location::Location,
 };
 use crate::engine::{
+    decision::Would,
     finding::{Finding, Severity},
     text::printable,
 };
@@ -24,17 +25,18 @@ pub struct Diagnostic<'a> {
 }
 
 /// What the webhook does about a finding. It says nothing of notes.
-pub fn webhook_response(
-    severity: Severity,
-    admission: Option<NextChange>,
-    reach: Reach,
-) -> Option<&'static str> {
-    Some(match (admission, reach) {
+pub fn webhook_response(found: &Reported, reach: Reach) -> Option<&'static str> {
+    match found.would {
+        Some(Would::Patch) => return Some("would patch this in enforce mode"),
+        Some(Would::Deny) => return Some("would deny this in enforce mode"),
+        None => {}
+    }
+    Some(match (found.admission, reach) {
         (Some(NextChange::Patch), Reach::Covered) => "patches this at the next change of the pod template",
         (Some(NextChange::Patch), _) => "would patch this",
         (Some(NextChange::Deny), Reach::Covered) => "denies the next change of the pod template",
         (Some(NextChange::Deny), _) => "would deny this",
-        _ if severity == Severity::Note => return None,
+        _ if found.finding.severity == Severity::Note => return None,
         (Some(NextChange::Admit), _) => "would only warn of this",
         (None, Reach::LeftOut) => "does not see this workload",
         (None, _) => return None,

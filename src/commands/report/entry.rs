@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{location::Location, model::from_bundle, next_step::Step, standing::Standing};
 use crate::engine::{
-    decision::{Draft, Verdict},
+    decision::{Draft, IfEnforced, Verdict, Would},
     duration::Duration,
     election::{Seconds, Summary},
     finding::{Finding, RuleId, Severity},
@@ -133,6 +133,10 @@ pub struct Reported {
     pub fixable: bool,
     /// `None` where the webhook would not come across it.
     pub admission: Option<NextChange>,
+    /// What `enforce` mode would do instead, where the mode is a milder one.
+    pub would: Option<Would>,
+    /// Its severity in `enforce` mode. `warn` mode makes a fault no less urgent.
+    pub gravity: Severity,
     pub location: Option<Location>,
 }
 
@@ -140,19 +144,27 @@ impl Reported {
     /// For a finding that has no fix, and that the webhook would come across.
     pub fn unfixable(finding: Finding, location: Option<Location>) -> Self {
         let admission = if finding.is_error() { NextChange::Deny } else { NextChange::Admit };
-        Self { finding, fixable: false, admission: Some(admission), location }
+        Self {
+            gravity: finding.severity,
+            finding,
+            fixable: false,
+            admission: Some(admission),
+            would: None,
+            location,
+        }
     }
 
-    fn new(finding: Finding, draft: &Draft<'_>, mode: Mode, reach: Reach) -> Self {
+    fn new(finding: Finding, draft: &Draft<'_>, mode: Mode, if_enforced: &IfEnforced, reach: Reach) -> Self {
         let makes = |edit| draft.edits().any(|made| made == edit);
         let fixable = finding.fix.as_ref().is_some_and(|fix| fix.edits.iter().all(makes));
-        let reported = Self { fixable, ..Self::unfixable(finding, None) };
+        let gravity = if if_enforced.is_error(&finding) { Severity::Error } else { finding.severity };
+        let reported = Self { fixable, gravity, ..Self::unfixable(finding, None) };
         if reach == Reach::LeftOut || !is_asked_at_admission(reported.finding.rule) {
             Self { admission: None, ..reported }
         } else if fixable && mode == Mode::Enforce {
             Self { admission: Some(NextChange::Patch), ..reported }
         } else {
-            reported
+            Self { would: if_enforced.finding(&reported.finding), ..reported }
         }
     }
 }
@@ -241,7 +253,7 @@ impl Entry {
             findings: verdict
                 .findings
                 .into_iter()
-                .map(|found| Reported::new(found, draft, mode, reach))
+                .map(|found| Reported::new(found, draft, mode, &verdict.if_enforced, reach))
                 .collect(),
             reach,
             patch: workload.guarded_patch(draft.edits()),
@@ -257,6 +269,10 @@ impl Entry {
 
     pub fn worst_severity(&self) -> Option<Severity> {
         self.findings.iter().map(|reported| reported.finding.severity).max()
+    }
+
+    pub fn worst_gravity(&self) -> Option<Severity> {
+        self.findings.iter().map(|reported| reported.gravity).max()
     }
 
     pub fn next_change(&self) -> NextChange {

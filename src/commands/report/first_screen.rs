@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use super::{
-    entry::{Entry, NextChange},
+    entry::Entry,
     layout::{WIDTH, path, shortened},
     next_step::Step,
     standing::Standing,
@@ -33,10 +33,10 @@ pub struct Urgency {
 impl Urgency {
     /// `None` for a workload that is no controller.
     pub fn of(entry: &Entry) -> Option<Self> {
-        let (outlook, severity) = (entry.outlook?, entry.worst_severity());
+        let (outlook, severity) = (entry.outlook?, entry.worst_gravity());
         Some(Self {
             has_error: severity == Some(Severity::Error),
-            is_denied: entry.next_change() == NextChange::Deny,
+            is_denied: entry.findings.iter().any(|found| found.gravity == Severity::Error && !found.fixable),
             may_restart: outlook.fate >= Fate::MayRestart,
             has_warning: severity == Some(Severity::Warning),
             fate: outlook.fate,

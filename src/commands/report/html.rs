@@ -18,12 +18,14 @@ use crate::engine::{
     election::Seconds,
     finding::{Finding, Severity},
     forecast::Fate,
-    text::printable,
+    text::{counted, printable},
 };
 
 const STYLE: &str = include_str!("page.css");
 /// A bar's track is this many outages long, so that the outage lies at one place in every row.
 const TRACK: f64 = 3.0;
+/// A longer account starts folded, so that it does not push the forecast off the screen.
+const MOST_STOPS_SHOWN: usize = 10;
 
 /// A part of the page, and the controllers in it.
 struct Group<'a> {
@@ -43,7 +45,7 @@ fn groups(report: &Report) -> Vec<Group<'_>> {
         class: "error".into(),
         title: "Have an error",
         meaning: "These can run two leaders, or none, with no outage at all. Each is also listed below.",
-        entries: those(&|(entry, _)| entry.worst_severity() == Some(Severity::Error)),
+        entries: those(&|(entry, _)| entry.worst_gravity() == Some(Severity::Error)),
     };
     let fates = [
         (Fate::Restarts, "Restart", "The leader gives up its Lease before the outage ends, and exits."),
@@ -62,7 +64,8 @@ fn groups(report: &Report) -> Vec<Group<'_>> {
 }
 
 pub fn render(report: &Report) -> String {
-    let (controllers, groups) = (report.tally().controllers, groups(report));
+    let (tally, groups) = (report.tally(), groups(report));
+    let controllers = &tally.controllers;
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -78,7 +81,7 @@ pub fn render(report: &Report) -> String {
                     @match controllers.verdict() {
                         Some(verdict) => {
                             h1 { "What an API outage of " (controllers.outage_length()) " would do" }
-                            p.verdict { (verdict) }
+                            p.verdict { (verdict) @if let Some(sentence) = tally.if_enforced() { " " (sentence) } }
                         }
                         None => h1 { "No controllers found" },
                     }
@@ -121,15 +124,20 @@ fn name(entry: &Entry) -> String {
 }
 
 fn account(report: &Report) -> Markup {
-    let sentences = account_sentences(report);
+    let (sentences, stops) = (account_sentences(report), stops(report));
     html! {
         @if !sentences.is_empty() {
             section {
                 h2 { "What has happened" }
                 @for sentence in &sentences { p { (printable(sentence)) } }
-                table {
-                    @for (entry, stop) in stops(report) {
-                        tr { td { (stop.time) } td { (name(entry)) } td { (what_happened(stop.cause)) } }
+                @if !stops.is_empty() {
+                    details.stops open[stops.len() <= MOST_STOPS_SHOWN] {
+                        summary { (counted(stops.len(), "stop")) }
+                        table {
+                            @for (entry, stop) in &stops {
+                                tr { td { (stop.time) } td { (name(entry)) } td { (what_happened(stop.cause)) } }
+                            }
+                        }
                     }
                 }
             }
@@ -156,7 +164,7 @@ fn row(entry: &Entry, outage: Duration) -> Markup {
                 }
             }
             @for found in &entry.findings {
-                (finding(&found.finding, webhook_response(found.finding.severity, found.admission, entry.reach)))
+                (finding(&found.finding, webhook_response(found, entry.reach)))
             }
             @if let Some(command) = entry.live.as_ref().and_then(|live| live.patch_command.as_ref()) {
                 div.finding { "A patch waits for a new pod template. With the webhook installed, a restart brings it:" pre { (command) } }

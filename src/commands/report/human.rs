@@ -58,8 +58,8 @@ impl Page {
     }
 
     fn add_reported(&mut self, found: &Reported, subject: String, reach: Reach) -> io::Result<()> {
-        let Reported { finding, admission, location, .. } = found;
-        let webhook = webhook_response(finding.severity, *admission, reach);
+        let Reported { finding, location, .. } = found;
+        let webhook = webhook_response(found, reach);
         self.add_diagnostic(&Diagnostic { finding, subject, location: location.as_ref(), webhook })
     }
 
@@ -120,7 +120,8 @@ pub(super) fn on_cluster(subject: String, cluster: Option<&str>) -> String {
 }
 
 fn verdict(tally: &Tally) -> Option<String> {
-    Some(paragraph(&tally.controllers.verdict()?) + &paragraph(&tally.controllers.forecast()))
+    let sentences = [tally.controllers.verdict()?, tally.controllers.forecast()];
+    Some(sentences.into_iter().chain(tally.if_enforced()).map(|sentence| paragraph(&sentence)).collect())
 }
 
 pub fn summary(tally: &Tally, style: Style) -> String {

@@ -18,6 +18,7 @@ use super::{
     stream::{Streamed, write_json},
 };
 use crate::engine::{
+    decision::Would,
     election::Seconds,
     finding::{self, RuleId, Severity},
     forecast::Fate,
@@ -133,6 +134,8 @@ struct Finding<'a> {
     message: String,
     fixable: bool,
     admission: Option<NextChange>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    would: Option<Would>,
     file: Option<&'a str>,
     line: Option<usize>,
 }
@@ -248,6 +251,7 @@ fn findings(reported: &[Reported]) -> Vec<Finding<'_>> {
     let reported = reported.iter().map(|found| Finding {
         fixable: found.fixable,
         admission: found.admission,
+        would: found.would,
         file: found.location.as_ref().map(|location| &*location.file),
         line: found.location.as_ref().and_then(|location| location.line),
         ..finding(&found.finding)
@@ -263,6 +267,7 @@ fn finding(finding: &finding::Finding) -> Finding<'_> {
         message: finding.message(),
         fixable: false,
         admission: None,
+        would: None,
         file: None,
         line: None,
     }

@@ -10,11 +10,12 @@ use super::{
     standing::Standings,
 };
 use crate::engine::{
+    decision::Would,
     duration::Duration,
     finding::{Finding, Severity},
     forecast::Fate,
     leases::ProbableOutage,
-    text::printable,
+    text::{counted, in_context, printable},
 };
 
 #[derive(Default)]
@@ -95,8 +96,18 @@ impl fmt::Display for LeaseEntry {
 }
 
 impl Report {
+    /// Aims every suggested command at a kubeconfig context.
+    pub fn aim_at(&mut self, context: &str) {
+        for entry in &mut self.workloads {
+            entry.findings.iter_mut().for_each(|found| found.finding.aim_at(context));
+            if let Some(command) = entry.live.as_mut().and_then(|live| live.patch_command.as_mut()) {
+                *command = in_context(command, context);
+            }
+        }
+        self.leases.iter_mut().for_each(|lease| lease.finding.aim_at(context));
+    }
+
     /// Adds the report of one cluster among several, with that cluster's name on every record.
-    #[allow(dead_code, reason = "audit takes one context so far")]
     pub fn add_cluster(&mut self, name: &str, report: Result<Self, String>) {
         let cluster = Some(Arc::from(name));
         let report = match report {
@@ -136,6 +147,10 @@ impl Report {
         tally
     }
 
+    pub fn misses_a_cluster(&self) -> bool {
+        self.clusters.iter().any(|cluster| cluster.audit.is_err())
+    }
+
     pub fn has_errors(&self) -> bool {
         self.tally().has_errors()
     }
@@ -149,6 +164,8 @@ pub struct Tally {
     /// The findings that an edit of their file would mend.
     pub fixable: usize,
     by_severity: BTreeMap<Severity, usize>,
+    /// The workloads that are in a milder mode, by what `enforce` mode would do.
+    if_enforced: BTreeMap<Would, usize>,
 }
 
 impl Tally {
@@ -156,6 +173,9 @@ impl Tally {
         self.workloads += 1;
         if let Some(outlook) = entry.outlook {
             self.controllers.add(outlook);
+        }
+        if let Some(would) = entry.findings.iter().filter_map(|found| found.would).max() {
+            *self.if_enforced.entry(would).or_default() += 1;
         }
         for reported in &entry.findings {
             self.add_finding(&reported.finding);
@@ -173,6 +193,14 @@ impl Tally {
 
     pub fn add_severity(&mut self, severity: Severity, count: usize) {
         *self.by_severity.entry(severity).or_default() += count;
+    }
+
+    /// `None` where it would change nothing.
+    pub fn if_enforced(&self) -> Option<String> {
+        let clauses = self.if_enforced.iter().rev();
+        let clauses: Vec<_> =
+            clauses.map(|(would, count)| format!("{would} {}", counted(*count, "workload"))).collect();
+        (!clauses.is_empty()).then(|| format!("Enforce mode would {}.", clauses.join(" and ")))
     }
 
     pub fn count(&self, severity: Severity) -> usize {

@@ -12,7 +12,7 @@ use crate::engine::{
     finding::{Fix, RuleId, Severity},
     forecast::{Fate, Forecast},
     profile::Knowledge,
-    workload::{Kind, Replicas, SettingKind, Workload},
+    workload::{Kind, Purpose, Replicas, Workload},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,11 +45,10 @@ pub enum Change {
 
 impl Change {
     fn made_by(fix: &Fix) -> Option<Self> {
-        let entry = &fix.edits.first()?.entry;
-        Some(match entry.setting {
-            SettingKind::Switch if entry.turns_election_off => Self::DropElection,
-            SettingKind::Switch => Self::TurnElectionOn,
-            SettingKind::Lease | SettingKind::Renew | SettingKind::Retry => Self::RaiseTimings,
+        Some(match fix.edits.first()?.entry.purpose() {
+            Purpose::ElectionOn => Self::TurnElectionOn,
+            Purpose::ElectionOff => Self::DropElection,
+            Purpose::LongerTimings => Self::RaiseTimings,
         })
     }
 }
@@ -67,7 +66,7 @@ impl fmt::Display for Change {
 impl Step {
     /// Errors come first, then what an outage would do, then the other risks.
     pub fn of(entry: &Entry) -> Self {
-        let worst = |severity| entry.findings.iter().filter(move |found| found.finding.severity == severity);
+        let worst = |severity| entry.findings.iter().filter(move |found| found.gravity == severity);
         let mend = |found| Self::mending(entry, found);
         let (fate, remedy) = entry.outlook.map_or((Fate::Survives, Self::Nothing), |it| (it.fate, it.remedy));
         let short = entry.findings.iter().filter(|found| found.finding.rule == RuleId::ShortOutageTolerance);

@@ -9,7 +9,7 @@ use super::{
     human,
 };
 use crate::{
-    cluster::Cluster,
+    cluster::Connection,
     commands::{fleet::Fleet, installation::Config},
     engine::text::printable_json,
     io::output::{self, Status, Stream},
@@ -42,14 +42,14 @@ struct Json<'a> {
 }
 
 pub async fn run(options: Options, config: Option<Config>) -> Result<Status> {
-    let task =
-        async |cluster: &Cluster| examine(cluster, config.as_ref(), options.namespace.as_deref()).await;
+    let task = async |connection: &Connection| {
+        examine(&connection.open().await?, config.as_ref(), options.namespace.as_deref()).await
+    };
     let single = options.fleet.single();
     let clusters = match &single {
         Some(connection) => {
-            let cluster = connection.open().await?;
             let progress = output::spinner("{spinner} asking the cluster");
-            let health = task(&cluster).await;
+            let health = task(connection).await;
             progress.finish_and_clear();
             vec![health?.of_context(connection.context())]
         }

@@ -5,7 +5,10 @@ use serde::Serialize;
 
 use crate::{
     commands::installation::Gap,
-    engine::{policy::Mode, text::shell_word},
+    engine::{
+        policy::Mode,
+        text::{in_context, shell_word},
+    },
 };
 
 /// In the order of the exit statuses.
@@ -148,12 +151,10 @@ impl Health {
         };
     }
 
-    /// A suggested command must not act on whichever cluster is the current one.
     pub fn of_context(mut self, context: Option<&str>) -> Self {
         let Some(context) = context else { return self };
         for command in self.checks.iter_mut().filter_map(|check| check.finding.command.as_mut()) {
-            let flag = if command.starts_with("helm ") { "--kube-context" } else { "--context" };
-            *command = format!("{command} {flag}={}", shell_word(context));
+            *command = in_context(command, context);
         }
         Self { cluster: Some(context.into()), ..self }
     }

@@ -12,7 +12,7 @@ use crate::engine::{
     rules::Trigger,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum Would {
@@ -48,6 +48,11 @@ impl IfEnforced {
         } else {
             None
         }
+    }
+
+    /// Whether it is an error that only the mode lets through.
+    pub fn is_error(&self, finding: &Finding) -> bool {
+        self.denied.iter().chain(&self.patched).any(|other| other.is_error() && other.is_same_as(finding))
     }
 }
 

@@ -14,7 +14,7 @@ mod tests;
 
 pub use config_edit::ConfigEdit;
 pub use draft::Draft;
-pub use if_enforced::Would;
+pub use if_enforced::{IfEnforced, Would};
 pub use judge::{Change, Judge};
 pub use mutate::Mutation;
 pub use validate::Verdict;

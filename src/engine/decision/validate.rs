@@ -60,8 +60,11 @@ impl Judge {
 
     /// Every finding on a workload that nobody is changing, notes included.
     pub fn inspect<'a>(&'a self, workload: &Workload, trigger: Trigger, facts: &'a Facts<'a>) -> Verdict<'a> {
-        let change = Change { trigger, ..Change::create(workload) };
-        self.evaluate(change, facts).verdict(change, |_| true).0
+        let create = Change::create(workload);
+        let evaluation = self.evaluate(create, facts);
+        let mut verdict = evaluation.verdict(Change { trigger, ..create }, |_| true).0;
+        verdict.if_enforced = evaluation.if_enforced(create, &verdict);
+        verdict
     }
 }
 
