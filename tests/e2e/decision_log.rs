@@ -11,7 +11,7 @@ use crate::support::{
 
 /// The columns of each line that a recipe prints. With no kubelet there is no `kubectl logs`, so a function plays it,
 /// and mixes both of the server's streams as it would.
-fn follow(stage: &Stage, text: &str) -> Vec<Vec<String>> {
+fn follow(stage: &Stage, page: &str, text: &str) -> Vec<Vec<String>> {
     assert!(tool("jq").arg("--version").output().unwrap().status.success());
     stage.server().decision(|line| line["name"] == "last" && line["webhook"] == "validate");
     let log = tempfile::NamedTempFile::new().unwrap();
@@ -19,7 +19,7 @@ fn follow(stage: &Stage, text: &str) -> Vec<Vec<String>> {
     let logs =
         format!("kubectl() {{ command kubectl \"$@\" --help >/dev/null && cat {}; }}", log.path().display());
     let printed =
-        stage.plane.shell(&format!("{logs}\n{}", recipe("operations.md", text)), Path::new(ROOT)).silent();
+        stage.plane.shell(&format!("{logs}\n{}", recipe(page, text)), Path::new(ROOT)).silent();
     printed.stdout.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect()
 }
 
@@ -38,7 +38,7 @@ fn the_log_tells_what_was_changed_and_what_enforce_mode_would_do() {
     trial(off).says("enforce mode would deny this");
     trial(patched.named("last")).says("enforce mode would patch this");
 
-    let changes = follow(&stage, ".changes");
+    let changes = follow(&stage, "../README.md", ".changes");
     assert_eq!(changes.len(), 2, "{changes:?}");
     for (columns, words) in
         changes.iter().zip(["turned election on", "set --leader-lease-renew-deadline=63s"])
@@ -50,5 +50,5 @@ fn the_log_tells_what_was_changed_and_what_enforce_mode_would_do() {
         ["deny", &name("off"), "unelected-rollout"].map(String::from),
         ["patch", &name("last"), "unelected-rollout"].map(String::from),
     ];
-    assert_eq!(follow(&stage, ".would"), foretold);
+    assert_eq!(follow(&stage, "operations.md", ".would"), foretold);
 }

@@ -10,7 +10,7 @@ use crate::{
         live::*,
         manual::recipe,
         plane::SHARED,
-        process::eventually,
+        process::{ROOT, eventually},
         proxies::{Response, http_server, kubeconfig_through},
         shape::*,
         stage::Stage,
@@ -166,4 +166,13 @@ fn in_warn_mode_the_report_says_what_enforce_mode_would_do_and_keeps_its_order()
         let would = |name| workload(&report, name)["findings"][0]["would"].clone();
         assert_eq!(["b-absent", "c-off"].map(would), ["patch", "deny"]);
     }
+}
+
+#[test]
+fn the_readmes_two_commands_print_what_it_shows() {
+    let stage = Stage::unguarded();
+    let script = recipe("../README.md", "hustings check manifests/examples");
+    let script = script.replace(" -A", &format!(" -n {}", stage.namespace));
+    let output = stage.plane.shell(&script, ROOT.as_ref()).exits(1).says("No controllers found");
+    output.says(&recipe("../README.md", "NEXT STEP"));
 }
