@@ -18,8 +18,7 @@ fn follow(stage: &Stage, page: &str, text: &str) -> Vec<Vec<String>> {
     fs::write(&log, stage.server().diagnostics() + &stage.server().log()).unwrap();
     let logs =
         format!("kubectl() {{ command kubectl \"$@\" --help >/dev/null && cat {}; }}", log.path().display());
-    let printed =
-        stage.plane.shell(&format!("{logs}\n{}", recipe(page, text)), Path::new(ROOT)).silent();
+    let printed = stage.plane.shell(&format!("{logs}\n{}", recipe(page, text)), Path::new(ROOT)).silent();
     printed.stdout.lines().map(|line| line.split('\t').map(str::to_owned).collect()).collect()
 }
 

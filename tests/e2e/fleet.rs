@@ -6,7 +6,13 @@ use serde_json::json;
 
 use crate::{
     status::status,
-    support::{manual::recipe, plane::Plane, process::ROOT, shape::*, stage::Stage},
+    support::{
+        manual::recipe,
+        plane::Plane,
+        process::{ROOT, hustings, run},
+        shape::*,
+        stage::Stage,
+    },
 };
 
 /// Beside the plane's own context: one whose port never answers, one that is refused, and one whose login hangs.
@@ -74,7 +80,8 @@ fn an_audit_names_the_cluster_in_each_row_record_and_command() {
         gpu_operator().args("--leader-elect"),
     ]);
     let kubeconfig = fleet_of(stage.plane, &stage.namespace, &silent);
-    let audit = |flags: &str| stage.hustings(&format!("audit --kubeconfig {kubeconfig} {flags}"));
+    let audit =
+        |flags: &str| run(hustings().args(["audit", "--kubeconfig", &kubeconfig]).args(flags.split(' ')), "");
 
     let report = audit("--all-contexts --cluster-timeout=8s --format=json").exits(2).json();
     let failed = report["clusters"].as_array().unwrap().iter().filter(|one| one["error"].is_string());

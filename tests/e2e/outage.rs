@@ -157,12 +157,15 @@ fn in_warn_mode_the_report_says_what_enforce_mode_would_do_and_keeps_its_order()
     fs::write(&policy, "mode: warn").unwrap();
     let manifests = stage.plane.file(&format!("{}-manifests.json", stage.namespace));
     fs::write(&manifests, stage.kubectl("get deployments -o json").ok().stdout).unwrap();
-    for command in ["audit".into(), format!("check {manifests}")] {
-        let screen = stage.hustings(&format!("{command} --config {policy}")).ok();
+    for command in [format!("audit -n {}", stage.namespace), format!("check {manifests}")] {
+        let run = |flags: &str| {
+            stage.plane.shell(&format!("hustings {command} --config {policy} {flags}"), ROOT.as_ref()).ok()
+        };
+        let screen = run("");
         let screen = screen.says("Enforce mode would deny 1 workload and patch 2 workloads.\n");
         let screen = screen.says("webhook: would deny this in enforce mode").stdout;
         assert!(["/c-off ", "/b-absent ", "/a-short "].map(|name| screen.find(name).unwrap()).is_sorted());
-        let report = stage.hustings(&format!("{command} --config {policy} --format json")).json();
+        let report = run("--format json").json();
         let would = |name| workload(&report, name)["findings"][0]["would"].clone();
         assert_eq!(["b-absent", "c-off"].map(would), ["patch", "deny"]);
     }

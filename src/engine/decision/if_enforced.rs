@@ -62,15 +62,29 @@ pub(super) fn could_be_enforced(policy: &EffectivePolicy<'_>) -> bool {
 }
 
 impl Evaluation<'_> {
-    /// Puts the request through both webhooks again, in `enforce` mode.
-    pub(super) fn if_enforced(&self, change: Change<'_>, verdict: &Verdict<'_>) -> IfEnforced {
+    /// The same in `enforce` mode, unless that would change nothing about `verdict`.
+    fn enforcing(&self, verdict: &Verdict<'_>) -> Option<Self> {
         let is_at_stake = |finding: &Finding| finding.is_error() || finding.fix.is_some();
         let could_differ = verdict.admitted_because.is_some() || verdict.findings.iter().any(is_at_stake);
-        if !could_be_enforced(&self.policy) || !could_differ {
-            return IfEnforced::default();
-        }
-        let mut enforcing = self.clone();
-        enforcing.policy.mode = Mode::Enforce;
+        (could_be_enforced(&self.policy) && could_differ).then(|| {
+            let mut enforcing = self.clone();
+            enforcing.policy.mode = Mode::Enforce;
+            enforcing
+        })
+    }
+
+    /// Agrees with a report made in `enforce` mode, which promises a patch without waiting for every look-up.
+    pub(super) fn report_if_enforced(&self, create: Change<'_>, verdict: &Verdict<'_>) -> IfEnforced {
+        let Some(enforcing) = self.enforcing(verdict) else { return IfEnforced::default() };
+        let patched = enforcing.sufficient_fixes(create.workload).mended;
+        let mut denied = enforcing.verdict(create, |_| true).0.findings;
+        denied.retain(|finding| finding.is_error() && !finding.is_among(&patched));
+        IfEnforced { patched, denied }
+    }
+
+    /// Puts the request through both webhooks again, in `enforce` mode.
+    pub(super) fn if_enforced(&self, change: Change<'_>, verdict: &Verdict<'_>) -> IfEnforced {
+        let Some(enforcing) = self.enforcing(verdict) else { return IfEnforced::default() };
         let (outcome, is_sure) = self.facts.track(|| {
             let errors = |change: Change<'_>| {
                 let findings = enforcing.validate(change).findings;

@@ -51,11 +51,7 @@ impl Judge {
         if is_spared || found.findings.iter().all(|finding| finding.fix.is_none()) {
             return Draft::new(workload);
         }
-        let change = Change::create(workload);
-        match self.evaluate(change, facts).propose(change, Draft::new(workload), &mut BTreeSet::new()) {
-            Some(proposal) if proposal.errors.is_empty() => proposal.draft,
-            _ => Draft::new(workload),
-        }
+        self.evaluate(Change::create(workload), facts).sufficient_fixes(workload)
     }
 
     /// Every finding on a workload that nobody is changing, notes included.
@@ -63,7 +59,7 @@ impl Judge {
         let create = Change::create(workload);
         let evaluation = self.evaluate(create, facts);
         let mut verdict = evaluation.verdict(Change { trigger, ..create }, |_| true).0;
-        verdict.if_enforced = evaluation.if_enforced(create, &verdict);
+        verdict.if_enforced = evaluation.report_if_enforced(create, &verdict);
         verdict
     }
 }
@@ -78,7 +74,19 @@ impl<'a> Evaluation<'a> {
         verdict
     }
 
-    fn verdict(&self, change: Change<'_>, wanted: impl Fn(&Rule) -> bool) -> (Verdict<'a>, Forgiving) {
+    /// The rules' fixes for a new workload, or none if it would be denied even with them.
+    pub(super) fn sufficient_fixes<'w>(&self, workload: &'w Workload) -> Draft<'w> {
+        match self.propose(Change::create(workload), Draft::new(workload), &mut BTreeSet::new()) {
+            Some(proposal) if proposal.errors.is_empty() => proposal.draft,
+            _ => Draft::new(workload),
+        }
+    }
+
+    pub(super) fn verdict(
+        &self,
+        change: Change<'_>,
+        wanted: impl Fn(&Rule) -> bool,
+    ) -> (Verdict<'a>, Forgiving) {
         let subject = self.subject(change);
         let found = self.run(&subject, wanted);
         let mut verdict = Verdict {
