@@ -78,6 +78,7 @@ fn nothing_is_written_from_a_failed_run_or_over_another_file() {
     assert_eq!(repository.read("prod/a.yaml"), unelected("a"));
     repository.write("prod/a.yaml", "a: [\n");
     repository.shell("hustings check . --write-baseline known.json").exits(2).says("was not written");
+    repository.shell("true | hustings check - --write-baseline known.json").exits(2).says("was not written");
     assert_eq!(repository.read("known.json"), before);
 }
 

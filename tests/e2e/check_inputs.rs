@@ -119,6 +119,14 @@ fn a_diff_writes_nothing_and_applies_to_what_a_fix_gives() {
 }
 
 #[test]
+fn a_diff_names_each_file_once_as_git_knows_it() {
+    let repository = Repository::with(&[("common/a.yaml", SHORT)]);
+    repository.shell("mkdir x y && ln -s ../common/a.yaml x && ln -s ../common/a.yaml y").ok();
+    repository.shell("hustings check --diff --bundle x --bundle y $PWD/x y | git apply").ok();
+    assert!(repository.read("common/a.yaml").contains("63s"));
+}
+
+#[test]
 fn a_fix_that_is_declined_is_not_promised() {
     let anchored = SHORT.replace("args:", "args: &shared")
         + "        - {name: other, image: x, command: [x], y: *shared}\n";
@@ -160,4 +168,15 @@ fn every_line_for_github_is_a_command_with_its_text_escaped() {
     let annotation = "::error title=hustings (unelected-rollout),file=a%2Cb%3A100%25%0A%3A%3Astop.yaml,line=18,endLine=18,col=15,endColumn=35::a,b:100%25%0A::stop.yaml:18: deployment/a";
     assert!(lines[1].starts_with(annotation), "{lines:#?}");
     assert!(lines.iter().all(|line| line.starts_with("::")) && output.stderr.is_empty(), "{output:?}");
+}
+
+#[test]
+fn no_text_of_a_repository_reaches_github_outside_a_command() {
+    let repository = Repository::with(&[("a.yaml", SHORT), (".hustings.yaml", "'x ##[error]boo': 1\n")]);
+    let output = repository.shell("hustings check --format github .").exits(2).says("unknown field");
+    assert!(
+        output.stdout.lines().all(|line| line.starts_with("::")) && output.stderr.is_empty(),
+        "{output:?}"
+    );
+    repository.shell("hustings check --format github --diff .").exits(2).says("choose another --format");
 }

@@ -127,3 +127,55 @@ fn a_fix_leaves_what_was_rendered_alone() {
     assert!(repository.read("plain.yaml").contains("63s"));
     repository.shell("hustings check --render --format kustomize .").exits(2).says("pipe that build in");
 }
+
+#[test]
+fn a_cluster_is_rendered_even_if_another_builds_on_it() {
+    let none = "resources: [../prod]\nreplicas: [{name: a, count: 0}]\n";
+    let repository = Repository::with(&[
+        ("clusters/prod/kustomization.yaml", "resources: [apps]\n"),
+        ("clusters/prod/apps/kustomization.yaml", "resources: [a.yaml]\n"),
+        ("clusters/prod/apps/a.yaml", &unelected("a")),
+        ("clusters/spare/kustomization.yaml", none),
+    ]);
+    let expected = ["spare", "prod"]
+        .map(|cluster| format!("clusters/prod/apps/a.yaml:18 unelected-rollout (clusters/{cluster})"));
+    assert_eq!(repository.findings("--render --bundle 'clusters/*' ."), expected);
+}
+
+#[test]
+fn what_a_chart_does_not_render_is_judged_as_it_stands_or_counted() {
+    let braces = unelected("beside").replace("=false", "=false\n            - --fqdn-template={{.Name}}");
+    let repository = Repository::with(&[
+        (
+            "Chart.yaml",
+            &(chart_file("c") + "dependencies: [{name: sub, version: 1.0.0, condition: sub.wanted}]\n"),
+        ),
+        ("values.yaml", "sub: {wanted: false}\n"),
+        (
+            "templates/off.yaml",
+            &format!("{{{{- if .Values.wanted }}}}\n{}{{{{- end }}}}\n", unelected("off")),
+        ),
+        ("files/read-by-tpl.yaml", "{{ include \"a\" . }}: [\n"),
+        ("charts/sub/Chart.yaml", &chart_file("sub")),
+        ("charts/sub/templates/a.yaml", &unelected("a")),
+        ("deploy/beside.yaml", &braces),
+    ]);
+    let expected = ["charts/sub/templates/a.yaml:18", "deploy/beside.yaml:18"];
+    assert_eq!(repository.findings("--render ."), expected.map(|place| format!("{place} unelected-rollout")));
+    repository.shell("hustings check --render .").says("Passed over: 2 chart templates");
+}
+
+#[test]
+fn a_patch_is_found_by_its_target_or_with_a_selector_and_never_in_a_comment() {
+    let targeted = "# never --leader-elect=0\nresources: [../base]\npatches: [{path: p.yaml, target: {kind: Deployment}}]\n";
+    let repository = Repository::with(&[
+        ("base/kustomization.yaml", "resources: [a.yaml]\n"),
+        ("base/a.yaml", &unelected("a")),
+        ("named/kustomization.yaml", "resources: [../base]\npatches: [{path: p.yaml}]\n"),
+        ("named/p.yaml", &unelected("a").replace("=false", "=0")),
+        ("targeted/kustomization.yaml", targeted),
+        ("targeted/p.yaml", &unelected("other").replace("=false", "=0")),
+    ]);
+    let expected = ["named", "targeted"].map(|name| format!("{name}/p.yaml:18 unelected-rollout ({name})"));
+    assert_eq!(repository.findings("--render ."), expected);
+}

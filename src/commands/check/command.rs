@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::{
     baseline::Baseline,
@@ -21,7 +21,15 @@ use crate::{
 pub fn run(options: Options, config: Option<PathBuf>) -> Result<Status> {
     let options = options.settled()?;
     let printer = Printer::new(&options);
-    let judge = Judge::new(policy(config, &printer)?)?;
+    // A fatal error can quote the repository too, so it takes the format's way out.
+    check(&options, config, &printer).or_else(|error| {
+        printer.say(Severity::Error, format!("{error:#}"))?;
+        Ok(Status::Failed)
+    })
+}
+
+fn check(options: &Options, config: Option<PathBuf>, printer: &Printer) -> Result<Status> {
+    let judge = Judge::new(policy(config, printer)?)?;
     let mut baseline = match (&options.baseline, &options.write_baseline) {
         (Some(path), _) => Some(Baseline::read(path)?),
         (None, Some(path)) => Some(Baseline::recording(path)?),
@@ -41,7 +49,7 @@ pub fn run(options: Options, config: Option<PathBuf>) -> Result<Status> {
 
     let writes_fixes = options.fix && !options.diff;
     if writes_fixes {
-        rewrite::write(sources(), &mut fixes, &printer, &mut problems)?;
+        rewrite::write(sources(), &mut fixes, printer, &mut problems)?;
     } else {
         rewrite::show(sources(), &fixes)?;
     }
@@ -65,11 +73,12 @@ pub fn run(options: Options, config: Option<PathBuf>) -> Result<Status> {
     };
 
     // What could not be read may hold any finding, so it can neither make a baseline nor show an entry to be stale.
+    let is_whole = gaps.problems.is_empty() && gaps.empty_inputs == 0;
+    ensure!(
+        is_whole || options.write_baseline.is_none(),
+        "the baseline was not written, as some input was empty or was not checked"
+    );
     if !gaps.problems.is_empty() {
-        if options.write_baseline.is_some() {
-            printer
-                .say(Severity::Error, "the baseline was not written, as some input was not checked".into())?;
-        }
         return Ok(Status::Failed);
     }
     match baseline {

@@ -14,7 +14,7 @@ use super::{
     options::InputOptions,
     paths::{Patterns, real, shown},
     render::{self, Target},
-    source::{Source, is_standard_input},
+    source::{Source, Templating, is_standard_input},
     walk::Walk,
 };
 use crate::commands::report::{NotRendered, PassedOver, Problem};
@@ -31,12 +31,21 @@ pub struct Batch {
 pub enum Author {
     Hand,
     Helm { templates: Vec<Source> },
-    Kustomize { files: Vec<Source> },
+    Kustomize { patches: Vec<Source>, resources: Vec<Source> },
 }
 
 impl Batch {
     pub fn is_rendered(&self) -> bool {
         !matches!(self.author, Author::Hand)
+    }
+
+    /// The files that are judged by what they were rendered to. A template that rendered to nothing is not among them.
+    fn rendered_from(&self) -> Vec<&Source> {
+        match &self.author {
+            Author::Hand => Vec::new(),
+            Author::Helm { templates } => templates.iter().collect(),
+            Author::Kustomize { patches, resources } => patches.iter().chain(resources).collect(),
+        }
     }
 }
 
@@ -80,8 +89,12 @@ impl Inputs {
         let targets: Vec<_> = charts.chain(roots).collect();
         let mut rendered = Vec::new();
         if options.render {
-            let replaced = inputs.render(&targets, &mut rendered);
-            bundles.values_mut().for_each(|sources| sources.retain(|source| !replaced.includes(source)));
+            rendered = inputs.render(&targets);
+            let files = rendered.iter().flat_map(Batch::rendered_from);
+            let replaced: HashSet<_> = files.filter_map(Source::canonical_path).collect();
+            for sources in bundles.values_mut() {
+                sources.retain(|source| source.canonical_path().is_none_or(|path| !replaced.contains(&path)));
+            }
         } else {
             targets.iter().for_each(|target| inputs.leave_unrendered(target));
         }
@@ -103,50 +116,22 @@ impl Inputs {
         }
     }
 
-    fn render(&mut self, targets: &[Target], batches: &mut Vec<Batch>) -> Replaced {
-        let mut replaced = Replaced::default();
+    fn render(&mut self, targets: &[Target]) -> Vec<Batch> {
+        let mut batches = Vec::new();
         for (target, outcome) in targets.iter().zip(render::all(targets)) {
             match outcome {
-                Ok(batch) => {
-                    match &batch.author {
-                        Author::Kustomize { files } => {
-                            replaced.files.extend(files.iter().map(|file| real(&file.path)))
-                        }
-                        _ => replaced.charts.extend([target.folder().to_owned()]),
-                    }
-                    batches.push(batch);
-                }
+                Ok(batch) => batches.push(batch),
                 Err(problem) => {
                     self.problems.push(problem);
                     self.leave_unrendered(target);
                 }
             }
         }
-        replaced
+        batches
     }
 
     fn leave_unrendered(&mut self, target: &Target) {
         self.passed_over.not_rendered.push(NotRendered { kind: target.kind(), path: shown(target.folder()) });
-    }
-}
-
-/// The files that are judged by what they were rendered to. Any other file beside them is still judged as it is.
-#[derive(Default)]
-struct Replaced {
-    charts: HashSet<PathBuf>,
-    files: HashSet<PathBuf>,
-}
-
-impl Replaced {
-    fn includes(&self, source: &Source) -> bool {
-        if source.is_standard_input {
-            return false;
-        }
-        let path = real(&source.path);
-        let is_template =
-            |chart: chart::Around| chart.has_template(&path) && self.charts.contains(&chart.outermost);
-        path.parent().and_then(chart::around).is_some_and(is_template)
-            || fs::canonicalize(&path).is_ok_and(|path| self.files.contains(&path))
     }
 }
 
@@ -155,7 +140,8 @@ struct Sorter {
     bundle_patterns: Patterns,
     bundles: BTreeMap<Option<PathBuf>, Vec<Source>>,
     charts: BTreeSet<PathBuf>,
-    kustomizations: BTreeSet<PathBuf>,
+    /// Each with the `--bundle` folder that it is in.
+    kustomizations: BTreeMap<PathBuf, Option<PathBuf>>,
     /// A bundle has a file once, however many paths lead to it.
     seen: HashSet<(Option<PathBuf>, PathBuf)>,
     /// That of the last file, which the next most often shares.
@@ -188,7 +174,7 @@ impl Sorter {
             bundle_patterns,
             bundles: BTreeMap::new(),
             charts: BTreeSet::new(),
-            kustomizations: BTreeSet::new(),
+            kustomizations: BTreeMap::new(),
             seen: HashSet::new(),
             folder: None,
         }
@@ -211,15 +197,17 @@ impl Sorter {
             return Ok(None);
         }
         let mut source = Source::file(path)?;
+        let is_in_templates = folder.chart.as_ref().is_some_and(|chart| chart.has_template(&real));
         if let Some(chart) = &folder.chart {
-            source.is_template = source.text.contains("{{");
+            if source.text.contains("{{") {
+                source.templating = if is_in_templates { Templating::Certain } else { Templating::Possible };
+            }
             if chart.is_built_from(&real) {
                 self.charts.insert(chart.outermost.clone());
             }
         }
-        let is_in_templates = folder.chart.as_ref().is_some_and(|chart| chart.has_template(&real));
         if kustomization::is_named_so(&real) && !is_in_templates {
-            self.kustomizations.insert(folder.real.clone());
+            self.kustomizations.insert(folder.real.clone(), folder.bundle.clone());
         }
         Ok(Some(self.bundles.entry(folder.bundle.clone()).or_default().push_mut(source)))
     }

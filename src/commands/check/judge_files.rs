@@ -8,6 +8,7 @@ use super::{
     manifest::{Completeness, Kept, Manifest, Visited},
     objects::Written,
     origin::Origin,
+    source::Templating,
 };
 use crate::{
     commands::report::{ConfigMapEntry, Entry, PassedOver, Problem, Reported},
@@ -49,12 +50,13 @@ impl<'t> Files<'t> {
         Self { judge, manifests, bundle, skipped, origin: Origin::Itself }
     }
 
-    /// `are_templates` has an answer for each text. A chart's template need not be YAML, but what in it is gets judged.
-    pub fn pass_over_templates(&mut self, are_templates: impl Iterator<Item = bool>) {
-        for (manifest, _) in
-            self.manifests.iter_mut().zip(are_templates).filter(|(_, is_template)| *is_template)
-        {
-            let unfinished = manifest.written().filter(|(_, written)| has_template_action(written));
+    /// `templating` has an answer for each text. A chart's template need not be YAML, but what in it is gets judged.
+    pub fn pass_over_templates(&mut self, templating: impl Iterator<Item = Templating>) {
+        let manifests = self.manifests.iter_mut().zip(templating);
+        for (manifest, templating) in manifests.filter(|(_, templating)| *templating != Templating::None) {
+            let unfinished = manifest
+                .written()
+                .filter(|(_, written)| templating == Templating::Certain && has_template_action(written));
             let unfinished: Vec<_> = unfinished.map(|(ordinal, _)| ordinal).collect();
             if !manifest.problems.is_empty() || !unfinished.is_empty() {
                 manifest.passed_over.add("chart template");

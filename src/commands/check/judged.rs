@@ -29,7 +29,7 @@ impl<'t> Judged<'t> {
                 (source.name(), fixed.map_or(&*source.text, |fixed| &fixed.text))
             });
             let mut files = Files::read(judge, texts);
-            files.pass_over_templates(batch.sources.iter().map(|source| source.is_template));
+            files.pass_over_templates(batch.sources.iter().map(|source| source.templating));
             files.origin = Origin::of(batch);
             (batch, files)
         });

@@ -1,7 +1,7 @@
 //! Kustomizations: which ones are built, from which files, and what kustomize makes of them.
 
 use std::{
-    collections::{BTreeSet, HashSet},
+    collections::{BTreeMap, HashSet},
     fs,
     path::{Path, PathBuf},
     process::Command,
@@ -19,9 +19,9 @@ use super::{
 
 const FILE_NAMES: [&str; 3] = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
-/// The lists that name manifests, patches or other kustomizations. Each is applied after those that follow it here.
-const LISTS: [&str; 6] =
-    ["patchesJson6902", "patches", "patchesStrategicMerge", "components", "resources", "bases"];
+/// The lists that name files or other kustomizations. Each is applied after those that follow it here.
+const PATCH_LISTS: [&str; 3] = ["patchesJson6902", "patches", "patchesStrategicMerge"];
+const RESOURCE_LISTS: [&str; 3] = ["components", "resources", "bases"];
 
 pub fn is_named_so(file: &Path) -> bool {
     FILE_NAMES.iter().any(|name| file.ends_with(name))
@@ -32,20 +32,40 @@ pub struct Kustomization {
     file: PathBuf,
     is_component: bool,
     /// The local files and folders that it names, the last to be applied first.
-    references: Vec<PathBuf>,
+    patches: Vec<PathBuf>,
+    resources: Vec<PathBuf>,
 }
 
-/// Those to build. A base is judged as its overlays make it, and a component cannot be built alone.
-pub fn roots(folders: &BTreeSet<PathBuf>) -> Vec<Kustomization> {
-    let mut found: Vec<_> = folders.iter().filter_map(|folder| Kustomization::read(folder)).collect();
-    let used: HashSet<_> = found.iter().flat_map(|user| &user.references).cloned().collect();
+/// All that a kustomization is built from. In each list, a file comes before those that it overrides.
+#[derive(Default)]
+struct Files {
+    /// The kustomizations' own files are among these, as they can hold patches.
+    patches: Vec<PathBuf>,
+    resources: Vec<PathBuf>,
+}
+
+/// Those to build, given each folder's bundle. A cluster is deployed as it is, even if another one builds on it.
+pub fn roots(bundles: &BTreeMap<PathBuf, Option<PathBuf>>) -> Vec<Kustomization> {
+    let mut by_bundle = BTreeMap::<_, Vec<_>>::new();
+    for (folder, bundle) in bundles.iter().filter(|(_, bundle)| bundle.is_some()) {
+        by_bundle.entry(bundle).or_default().push(folder);
+    }
+    let groups = [bundles.keys().collect()].into_iter().chain(by_bundle.into_values());
+    let mut seen = HashSet::new();
+    groups.flat_map(roots_among).filter(|root| seen.insert(root.folder.clone())).collect()
+}
+
+/// A base is judged as its overlays make it, and a component cannot be built alone.
+fn roots_among(folders: Vec<&PathBuf>) -> Vec<Kustomization> {
+    let mut found: Vec<_> = folders.into_iter().filter_map(|folder| Kustomization::read(folder)).collect();
+    let used: HashSet<_> = found.iter().flat_map(|user| &user.resources).cloned().collect();
     // One that is used may still be reached by no root: in a cycle, or under a component that nothing includes.
     found.sort_by_key(|candidate| used.contains(&candidate.folder));
     let mut reached = HashSet::new();
     found.retain(|candidate| {
         let is_root = !candidate.is_component && reached.insert(candidate.folder.clone());
         if is_root {
-            candidate.collect_files(&mut reached, &mut Vec::new());
+            candidate.collect_files(&mut reached, &mut Files::default());
         }
         is_root
     });
@@ -61,27 +81,31 @@ impl Kustomization {
         if text_of("apiVersion").starts_with("kustomize.toolkit.fluxcd.io/") {
             return None;
         }
-        let items =
-            LISTS.iter().filter_map(|key| settings.get(key)?.as_array()).flat_map(|list| list.iter().rev());
-        let paths = items.filter_map(|item| item.get("path").unwrap_or(item).as_str());
+        let listed = |lists: [&str; 3]| {
+            let lists = lists.into_iter().filter_map(|key| settings.get(key)?.as_array());
+            let items = lists.flat_map(|list| list.iter().rev());
+            let paths = items.filter_map(|item| item.get("path").unwrap_or(item).as_str());
+            paths.filter_map(|path| fs::canonicalize(folder.join(path)).ok()).collect()
+        };
         Some(Self {
-            references: paths.filter_map(|path| fs::canonicalize(folder.join(path)).ok()).collect(),
+            patches: listed(PATCH_LISTS),
+            resources: listed(RESOURCE_LISTS),
             is_component: text_of("kind") == "Component",
             folder: folder.to_owned(),
             file,
         })
     }
 
-    /// Its own file, and then all that it is built from. A file comes before those that it overrides.
-    fn collect_files(&self, seen: &mut HashSet<PathBuf>, files: &mut Vec<PathBuf>) {
-        files.push(self.file.clone());
-        for reference in &self.references {
-            if !seen.insert(reference.clone()) {
+    fn collect_files(&self, seen: &mut HashSet<PathBuf>, files: &mut Files) {
+        files.patches.push(self.file.clone());
+        files.patches.extend(self.patches.iter().filter(|&patch| seen.insert(patch.clone())).cloned());
+        for resource in &self.resources {
+            if !seen.insert(resource.clone()) {
                 continue;
             }
-            if reference.is_file() {
-                files.push(reference.clone());
-            } else if let Some(used) = Self::read(reference) {
+            if resource.is_file() {
+                files.resources.push(resource.clone());
+            } else if let Some(used) = Self::read(resource) {
                 used.collect_files(seen, files);
             }
         }
@@ -93,13 +117,15 @@ impl Kustomization {
             None => render::output_of(Command::new("kubectl").arg("kustomize").arg(&self.folder))?
                 .context("--render needs kustomize or kubectl on PATH")?,
         };
-        let mut files = Vec::new();
+        let mut files = Files::default();
         self.collect_files(&mut HashSet::new(), &mut files);
-        let files = files.iter().filter_map(|file| Source::file(shown(file).into()).ok()).collect();
+        let read = |paths: &[PathBuf]| {
+            paths.iter().filter_map(|path| Source::file(shown(path).into()).ok()).collect()
+        };
         Ok(Batch {
             name: Some(shown(&self.folder)),
             sources: vec![Source::rendered(shown(&self.file), output)],
-            author: Author::Kustomize { files },
+            author: Author::Kustomize { patches: read(&files.patches), resources: read(&files.resources) },
         })
     }
 }

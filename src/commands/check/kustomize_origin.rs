@@ -10,11 +10,7 @@ use super::{
 };
 use crate::{
     commands::report::{Lines, Location},
-    engine::{
-        finding::Pointer,
-        workload::{Kind, Selector},
-        yaml::Place,
-    },
+    engine::{finding::Pointer, workload::Kind, yaml::Place},
 };
 
 /// No Kubernetes name is longer.
@@ -23,14 +19,14 @@ const LONGEST_NAME: usize = 253;
 pub struct Resources<'t> {
     /// A file comes before those that it overrides.
     files: Vec<Lines<'t>>,
+    /// How many of the first files are patches or kustomizations.
+    patch_count: usize,
     index: OnceCell<Index<'t>>,
 }
 
 #[derive(Default)]
 struct Index<'t> {
     workloads: HashMap<Kind, HashMap<String, Vec<Listed<'t>>>>,
-    /// The kustomizations and JSON patches, among other files without a workload.
-    others: Vec<usize>,
 }
 
 struct Listed<'t> {
@@ -42,16 +38,17 @@ struct Listed<'t> {
 }
 
 impl<'t> Resources<'t> {
-    pub fn new(files: &'t [Source]) -> Self {
+    pub fn new(patches: &'t [Source], resources: &'t [Source]) -> Self {
         Self {
-            files: files.iter().map(|file| Lines::new(file.name(), &file.text)).collect(),
+            files: patches.iter().chain(resources).map(|file| Lines::new(file.name(), &file.text)).collect(),
+            patch_count: patches.len(),
             index: OnceCell::new(),
         }
     }
 
     /// `None` where the kustomization itself made the value, or the workload's source cannot be told.
     pub fn locate(&self, built: &Written, pointer: Option<&Pointer>) -> Option<Location> {
-        let index = self.index.get_or_init(|| Index::new(&self.files));
+        let index = self.index.get_or_init(|| Index::new(&self.files, self.patch_count));
         let pointer = pointer.map(|pointer| pointer.within(built.workload.kind)).unwrap_or_default();
         let pointer = jsonptr::Pointer::parse(&pointer).ok()?;
         let (Ok(at_fault) | Err(at_fault)) = built.place().follow(pointer.as_str());
@@ -66,17 +63,18 @@ impl<'t> Resources<'t> {
                 return Some(self.files.get(listed.file)?.locate(place.mark()));
             }
         }
-        self.only_mention(index, value.as_str()?)
+        self.only_mention(value.as_str()?)
     }
 
-    /// A flag that an inline patch or a JSON patch adds is known by its text alone.
-    fn only_mention(&self, index: &Index<'_>, flag: &str) -> Option<Location> {
+    /// A flag that a patch adds, inline, as JSON or by a `target`, is known by its text alone.
+    fn only_mention(&self, flag: &str) -> Option<Location> {
         if !flag.starts_with('-') {
             return None;
         }
-        let files = index.others.iter().filter_map(|file| self.files.get(*file));
-        let mut mentions =
-            files.flat_map(|file| file.text.match_indices(flag).map(move |(start, _)| (file, start)));
+        let patches = self.files.iter().take(self.patch_count);
+        let mut mentions = patches
+            .flat_map(|file| file.text.match_indices(flag).map(move |(start, _)| (file, start)))
+            .filter(|(file, start)| !is_in_comment(file.text, *start));
         match (mentions.next(), mentions.next()) {
             (Some((file, start)), None) => Some(file.locate(start..start + flag.len())),
             _ => None,
@@ -85,10 +83,10 @@ impl<'t> Resources<'t> {
 }
 
 impl<'t> Index<'t> {
-    fn new(files: &[Lines<'t>]) -> Self {
+    fn new(files: &[Lines<'t>], patch_count: usize) -> Self {
         let mut index = Self::default();
         for (file, lines) in files.iter().enumerate() {
-            let mut has_workload = false;
+            let is_patch = file < patch_count;
             objects::for_each_part(lines.text, |part, objects| {
                 let workloads = objects.into_iter().filter_map(|object| match object {
                     Ok(Object::Workload(written)) => Some(written.workload),
@@ -96,16 +94,11 @@ impl<'t> Index<'t> {
                 });
                 for (ordinal, workload) in workloads.enumerate() {
                     let id = workload.id();
-                    let is_patch = id.kind != Kind::Pod && workload.selector == Selector::default();
                     let listed =
                         Listed { file, part: part.clone(), ordinal, namespace: id.namespace, is_patch };
                     index.workloads.entry(id.kind).or_default().entry(id.name).or_default().push(listed);
-                    has_workload = true;
                 }
             });
-            if !has_workload {
-                index.others.push(file);
-            }
         }
         index
     }
@@ -133,6 +126,10 @@ impl<'t> Index<'t> {
         sources.sort_by_key(|listed| listed.file);
         sources
     }
+}
+
+fn is_in_comment(text: &str, offset: usize) -> bool {
+    text.get(..offset).and_then(|before| before.rsplit('\n').next()).is_some_and(|line| line.contains('#'))
 }
 
 /// The place in `source` of what `pointer` leads to in `built`. A list's items are told by name or value, as they move.

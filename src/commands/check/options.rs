@@ -104,6 +104,10 @@ impl Options {
                 "patches fit one build, so --format kustomize takes neither --render nor --bundle; pipe that build in"
             );
         }
+        ensure!(
+            !self.diff || self.format != Format::Github,
+            "--diff prints the files' own text, which GitHub's runner would obey; choose another --format"
+        );
         if inputs.paths.is_empty() {
             ensure!(
                 !std::io::stdin().is_terminal(),

@@ -29,7 +29,7 @@ impl<'t> Origin<'t> {
             Author::Helm { templates } => {
                 Self::Templates(templates.iter().map(|file| (file.name(), Template::new(file))).collect())
             }
-            Author::Kustomize { files } => Self::Resources(Resources::new(files)),
+            Author::Kustomize { patches, resources } => Self::Resources(Resources::new(patches, resources)),
         }
     }
 

@@ -1,12 +1,16 @@
 //! Delivers the fixed texts: into their files, to standard output, or as a diff.
 
-use std::io::{self, IsTerminal};
+use std::{
+    collections::HashSet,
+    io::{self, IsTerminal},
+};
 
 use anyhow::Result;
 use similar::TextDiff;
 
 use super::{
     fix::Fixed,
+    paths::shown,
     print::Printer,
     source::{Source, problem},
 };
@@ -50,10 +54,15 @@ fn replace(source: &Source, text: &str) -> Result<()> {
 
 /// As `git apply` and `patch -p1` take it.
 pub fn show<'s>(sources: impl Iterator<Item = &'s Source>, fixes: &[Option<Fixed>]) -> Result<()> {
+    let mut names = HashSet::new();
     for (source, fixed) in sources.zip(fixes) {
         let Some(fixed) = fixed else { continue };
+        // git patches no file through a link, and none twice.
+        let name = source.canonical_path().map_or_else(|| source.name(), |path| shown(&path));
+        if !names.insert(name.clone()) {
+            continue;
+        }
         let [before, after] = [&source.text, &fixed.text].map(|text| source.encoding.with_mark(text));
-        let name = source.name();
         // The tab tells `patch` where a name with a space ends.
         let end = if name.contains(' ') { "\t" } else { "" };
         let [old, new] =

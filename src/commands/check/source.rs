@@ -1,7 +1,7 @@
 //! One text that is checked.
 
 use std::{
-    io,
+    fs, io,
     path::{Path, PathBuf},
 };
 
@@ -18,8 +18,17 @@ pub struct Source {
     pub text: String,
     pub encoding: Encoding,
     pub is_standard_input: bool,
-    /// It belongs to a chart, and has template actions.
-    pub is_template: bool,
+    pub templating: Templating,
+}
+
+/// Whether Helm evaluates the `{{` in a text.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Templating {
+    None,
+    /// The file is elsewhere in a chart. A template may read it, or the braces may be meant for a controller.
+    Possible,
+    /// The file is among a chart's templates.
+    Certain,
 }
 
 pub fn is_standard_input(path: &Path) -> bool {
@@ -47,17 +56,22 @@ impl Source {
 
     pub fn rendered(name: String, text: String) -> Self {
         let encoding = Encoding::default();
-        Self { path: name.into(), text, encoding, is_standard_input: false, is_template: false }
+        Self { path: name.into(), text, encoding, is_standard_input: false, templating: Templating::None }
     }
 
     fn decode(path: PathBuf, bytes: Result<Vec<u8>>) -> Result<Self, Problem> {
         let bytes = bytes.map_err(|error| problem(&path, None, format!("{error:#}")))?;
         let (text, encoding) =
             Encoding::decode(bytes).map_err(|error| problem(&path, Some(error.line), error.to_string()))?;
-        Ok(Self { path, text, encoding, is_standard_input: false, is_template: false })
+        Ok(Self { path, text, encoding, is_standard_input: false, templating: Templating::None })
     }
 
     pub fn name(&self) -> String {
         name_of(&self.path)
+    }
+
+    /// The same for every link to a file.
+    pub fn canonical_path(&self) -> Option<PathBuf> {
+        if self.is_standard_input { None } else { fs::canonicalize(&self.path).ok() }
     }
 }
