@@ -68,8 +68,7 @@ impl Evidence<'_> {
         let of_controller = |controller| of_controller(controller, &self.leases_of(controller), outage);
         let mut forecasts: Vec<_> = self.controllers.iter().map(of_controller).collect();
 
-        let spare = if self.has_taker() { Vec::new() } else { self.unnamed_leases() };
-        let observed_lease = shortest(spare.iter().map(|owned| &owned.lease));
+        let observed_lease = shortest(self.spare_leases().iter().map(|owned| &owned.lease));
         let stranger = if observed_lease.is_some() { self.stranger() } else { self.suspect };
         forecasts.extend(stranger.map(|container| Forecast {
             container: container.into(),
@@ -90,14 +89,19 @@ impl Evidence<'_> {
         self.suspect.or(unread.map(|(_, container)| container.name.as_str()))
     }
 
-    /// Those that its pods hold, or held last: after an outage a Lease can lie unrenewed for minutes.
-    fn own_leases(&self) -> impl Iterator<Item = &WorkloadLease> {
-        let leases = self.running.into_iter().flat_map(|running| &running.leases);
-        leases.filter(|owned| matches!(owned.holder, Holder::Own(_)))
+    fn leases(&self) -> impl Iterator<Item = &WorkloadLease> {
+        self.running.into_iter().flat_map(|running| &running.leases)
     }
 
+    /// Those that its pods hold, or held last: after an outage a Lease can lie unrenewed for minutes.
+    fn own_leases(&self) -> impl Iterator<Item = &WorkloadLease> {
+        self.leases().filter(|owned| matches!(owned.holder, Holder::Own(_)))
+    }
+
+    /// A holder that names no pod is taken for the controller, since this is its lock.
     fn named_lease(&self, controller: &Controller) -> Option<&WorkloadLease> {
-        self.own_leases().find(|owned| Some(owned.lease.name.as_str()) == controller.lock.lease_name())
+        let mut held = self.leases().filter(|owned| matches!(owned.holder, Holder::Own(_) | Holder::Unknown));
+        held.find(|owned| Some(owned.lease.name.as_str()) == controller.lock.lease_name())
     }
 
     fn unnamed_leases(&self) -> Vec<&WorkloadLease> {
@@ -105,13 +109,24 @@ impl Evidence<'_> {
         self.own_leases().filter(|owned| !is_named(&owned.lease.name)).collect()
     }
 
-    /// Whether a controller that may elect has yet to be matched with a Lease.
-    fn has_taker(&self) -> bool {
-        self.controllers.iter().any(|read| !read.election.is_lacking() && self.named_lease(read).is_none())
+    /// The controllers that may elect, and have no Lease by name.
+    fn takers(&self) -> impl Iterator<Item = &Controller> {
+        self.controllers.iter().filter(|read| !read.election.is_lacking() && self.named_lease(read).is_none())
+    }
+
+    /// Those that no controller accounts for, by name or by duration.
+    fn spare_leases(&self) -> Vec<&WorkloadLease> {
+        let mut unnamed = self.unnamed_leases();
+        // A taker that no Lease bears out may hold any of them, and answers for them all.
+        if !self.takers().all(|taker| unnamed.iter().any(|owned| bears_out(owned, taker))) {
+            return Vec::new();
+        }
+        unnamed.retain(|owned| !self.takers().any(|taker| bears_out(owned, taker)));
+        unnamed
     }
 
     fn leases_of(&self, controller: &Controller) -> Vec<&WorkloadLease> {
-        let is_only_candidate = || !self.has_taker() && self.stranger().is_none();
+        let is_only_candidate = || self.takers().next().is_none() && self.stranger().is_none();
         match self.named_lease(controller) {
             Some(owned) => vec![owned],
             None if !controller.election.is_lacking() || is_only_candidate() => self.unnamed_leases(),
@@ -124,13 +139,20 @@ fn shortest<'a>(leases: impl Iterator<Item = &'a Lease>) -> Option<Duration> {
     leases.map(|lease| Duration::from_secs(lease.duration)).min()
 }
 
+fn expected_lease(controller: &Controller) -> Option<i64> {
+    controller.lease.value.filter(|_| controller.elects()).map(Duration::whole_secs)
+}
+
+fn bears_out(owned: &WorkloadLease, controller: &Controller) -> bool {
+    Some(owned.lease.duration) == expected_lease(controller)
+}
+
 fn of_controller(controller: &Controller, leases: &[&WorkloadLease], outage: Duration) -> Forecast {
-    let read = by_template(controller, outage);
-    let expected = controller.lease.value.filter(|_| controller.elects()).map(Duration::whole_secs);
-    let bears_out = leases.iter().any(|owned| Some(owned.lease.duration) == expected);
+    let (read, expected) = (by_template(controller, outage), expected_lease(controller));
+    let is_borne_out = leases.iter().any(|owned| bears_out(owned, controller));
     let is_sure = controller.is_understood() && read != Fate::Unknown;
     // The pods may be of an earlier template, or the program may ignore a flag. A lapsed Lease shows neither.
-    let telling = leases.iter().filter(|owned| !is_sure || (!bears_out && !owned.has_lapsed));
+    let telling = leases.iter().filter(|owned| !is_sure || (!is_borne_out && !owned.has_lapsed));
     let observed_lease = shortest(telling.map(|owned| &owned.lease));
 
     let fate = match observed_lease.map(|duration| Fate::by_lease(duration, outage)) {

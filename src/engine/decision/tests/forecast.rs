@@ -13,13 +13,17 @@ const NOW: i64 = 1_000_000_000;
 
 /// Each Lease is its name, its duration, and how long ago its pod renewed it.
 fn forecast(shape: Shape, leases: &[(&str, i64, i64)], outage: i64) -> String {
+    forecast_held_by(POD, shape, leases, outage)
+}
+
+fn forecast_held_by(holder: &str, shape: Shape, leases: &[(&str, i64, i64)], outage: i64) -> String {
     let at = |seconds| Timestamp::from_second(seconds).unwrap();
     let owner = json!({"kind": "ReplicaSet", "name": "subject-7d9c5b6f4"});
     let mut objects =
         vec![shape, Shape(json!({"kind": "Pod", "metadata": {"name": POD, "ownerReferences": [owner]}}))];
     objects.extend(leases.iter().map(|(name, duration, age)| {
         let spec =
-            json!({"holderIdentity": POD, "leaseDurationSeconds": duration, "renewTime": at(NOW - age)});
+            json!({"holderIdentity": holder, "leaseDurationSeconds": duration, "renewTime": at(NOW - age)});
         Shape(json!({"kind": "Lease", "metadata": {"name": name}, "spec": spec}))
     }));
     let (world, workload) = World::live(&objects, at(NOW));
@@ -105,4 +109,26 @@ fn each_container_answers_for_its_own_lease() {
     let unknown = with_sidecar(timed(137, 107), "example.com/proxy:1", &[]);
     assert_eq!(forecast(unknown.clone(), &leases, 60), "survives restarts");
     assert_eq!(forecast(unknown, &leases[..1], 60), "survives");
+}
+
+#[test]
+fn a_lease_that_bears_a_controller_out_excuses_no_other() {
+    let long =
+        "--leader-election --leader-election-lease-duration=137s --leader-election-renew-deadline=107s";
+    let attacher = Shape::running("sig-storage/csi-attacher:v4.8.0").args(long);
+    let beside = with_sidecar(attacher, "example.com/driver:1", &[]);
+    let leases = [("attacher", 137, 0), ("driver", 15, 0)];
+    assert_eq!(forecast(beside.clone(), &leases[..1], 60), "survives");
+    assert_eq!(forecast(beside, &leases, 60), "survives restarts");
+}
+
+#[test]
+fn a_controllers_own_lock_counts_even_if_its_holder_names_no_pod() {
+    let shape = scheduler().args(
+        "--leader-elect-lease-duration=137s --leader-elect-renew-deadline=107s \
+         --leader-elect-resource-name=lock --leader-elect-resource-namespace=ns",
+    );
+    let uuid = "0b7f3c1e-52a4-4f0b-9d55-3a1c9e7d2b60";
+    assert_eq!(forecast_held_by(uuid, shape.clone(), &[("lock", 137, 0)], 60), "survives");
+    assert_eq!(forecast_held_by(uuid, shape, &[("lock", 15, 0)], 60), "restarts");
 }
