@@ -13,7 +13,7 @@ use rustls::pki_types::{CertificateDer, pem::PemObject};
 use tower::util::MapRequestLayer;
 
 use super::{client::Cluster, credentials::Credentials, proxy};
-use crate::engine::text::quoted;
+use crate::engine::text::{Destination, quoted};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -31,9 +31,9 @@ impl Connection {
         Self { kubeconfig, context }
     }
 
-    /// `None` for the current one.
-    pub fn context(&self) -> Option<&str> {
-        self.context.as_deref()
+    pub fn destination(&self) -> Destination {
+        let kubeconfig = self.kubeconfig.as_ref().map(|path| path.to_string_lossy().into_owned());
+        Destination { kubeconfig, context: self.context.clone() }
     }
 
     /// The names of all the kubeconfig's contexts.

@@ -71,6 +71,10 @@ impl Fleet {
         Ok(outcomes)
     }
 
+    pub fn connection(&self, context: &str) -> Connection {
+        Connection::new(self.kubeconfig.clone(), Some(context.into()))
+    }
+
     fn contexts(&self) -> Result<BTreeSet<String>> {
         let known = Connection::new(self.kubeconfig.clone(), None).contexts()?;
         ensure!(!known.is_empty(), "the kubeconfig has no contexts");
@@ -78,7 +82,7 @@ impl Fleet {
     }
 
     async fn visit<T>(&self, context: String, task: &impl AsyncFn(&Connection) -> Result<T>) -> Outcome<T> {
-        let connection = Connection::new(self.kubeconfig.clone(), Some(context.clone()));
+        let connection = self.connection(&context);
         let work = task(&connection);
         let result = tokio::time::timeout(self.cluster_timeout.to_std(), work).await.unwrap_or_else(|_| {
             Err(anyhow!("it did not finish within the --cluster-timeout of {}", self.cluster_timeout))

@@ -10,7 +10,7 @@ use serde::{
 use strum::VariantArray;
 
 use crate::engine::{
-    text::{in_context, printable, quoted},
+    text::{Destination, printable, quoted},
     workload::{Edit, Entry, Kind, Purpose, Replicas, WorkloadId},
 };
 
@@ -182,10 +182,9 @@ impl Finding {
         self
     }
 
-    /// Aims its commands at a kubeconfig context.
-    pub fn aim_at(&mut self, context: &str) {
+    pub fn aim_at(&mut self, destination: &Destination) {
         for command in self.remedies.iter_mut().filter_map(|remedy| remedy.command.as_mut()) {
-            *command = in_context(command, context);
+            *command = destination.aim(command);
         }
     }
 

@@ -63,20 +63,33 @@ pub fn shell_word(text: &str) -> String {
     }
 }
 
-/// A suggested line of kubectl or Helm commands, aimed at this context and not at whichever is the current one.
-pub fn in_context(line: &str, context: &str) -> String {
-    let (mut aimed, mut command) = (Vec::new(), Vec::new());
-    for piece in line.split(" && ") {
-        command.push(piece);
-        let text = command.join(" && ");
-        // Inside quotes, `&&` ends no command.
-        if shlex::split(&text).is_some() {
-            let flag = if text.starts_with("helm ") { "--kube-context" } else { "--context" };
-            aimed.push(format!("{text} {flag}={}", shell_word(context)));
+/// The flags by which the user chose a cluster. A suggested command needs them too, or it would act on the default one.
+#[derive(Clone, Debug, Default)]
+pub struct Destination {
+    pub kubeconfig: Option<String>,
+    pub context: Option<String>,
+}
+
+impl Destination {
+    /// A line of kubectl or Helm commands, with those flags on each.
+    pub fn aim(&self, line: &str) -> String {
+        let (mut aimed, mut command) = (Vec::new(), Vec::new());
+        for piece in line.split(" && ") {
+            command.push(piece);
+            let mut text = command.join(" && ");
+            // Inside quotes, `&&` ends no command.
+            if shlex::split(&text).is_none() {
+                continue;
+            }
+            let context_flag = if text.starts_with("helm ") { "--kube-context" } else { "--context" };
+            for (flag, value) in [("--kubeconfig", &self.kubeconfig), (context_flag, &self.context)] {
+                text.extend(value.iter().map(|value| format!(" {flag}={}", shell_word(value))));
+            }
+            aimed.push(text);
             command.clear();
         }
+        aimed.join(" && ")
     }
-    aimed.join(" && ")
 }
 
 /// The candidate that `text` is most likely a misspelling of.
@@ -117,11 +130,12 @@ mod tests {
     }
 
     #[test]
-    fn each_command_of_a_line_gets_the_context() {
+    fn each_command_of_a_line_gets_the_destination() {
         let line = format!("kubectl get {} && helm list", shell_word("it's && kubectl x"));
+        assert_eq!(Destination::default().aim(&line), line);
         assert_eq!(
-            in_context(&line, "a b"),
-            r"kubectl get 'it'\''s && kubectl x' --context='a b' && helm list --kube-context='a b'"
+            Destination { kubeconfig: Some("k".into()), context: Some("a b".into()) }.aim(&line),
+            r"kubectl get 'it'\''s && kubectl x' --kubeconfig=k --context='a b' && helm list --kubeconfig=k --kube-context='a b'"
         );
     }
 

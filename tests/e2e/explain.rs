@@ -89,7 +89,7 @@ fn the_story_is_told_with_namespace_rights_and_its_commands_work() {
     stage.apply(&untunable().named("single").args("--leader-elect").recreate()).ok();
     let story = tenant("hustings explain deploy/single")
         .ok()
-        .says("Price: a scale-up is refused, and an eviction")
+        .says("Price: a scale-up is refused, except in warn mode, and an eviction")
         .says("No patch is waiting.");
     // With no kubelet no rollout ends, so there is none to wait for.
     tenant(&format!("{} --watch=false", commands(&story, "To opt out"))).ok();

@@ -66,10 +66,7 @@ fn in_a_fleet_a_cluster_that_hangs_or_is_away_stops_no_other_and_never_passes() 
         .says("2 clusters: 1 working, 1 failing, 0 unknown.");
     let output =
         status(kubeconfig, &format!("{config} --context=e-good --context=c-closed --context=typo")).exits(2);
-    output
-        .says("kubectl version --context=c-closed")
-        .says("it has no context \"typo\"")
-        .says("\ne-good    working  enforce");
+    output.says("--context=c-closed").says("it has no context \"typo\"").says("\ne-good    working  enforce");
 }
 
 #[test]
@@ -88,12 +85,20 @@ fn an_audit_names_the_cluster_in_each_row_record_and_command() {
     assert_eq!(Vec::from_iter(failed.map(|one| one["cluster"].clone())), ["a-login", "b-silent", "c-closed"]);
     let workloads = report["workloads"].as_array().unwrap();
     assert_eq!(Vec::from_iter(workloads.iter().map(|one| one["cluster"].clone())), ["e-good", "e-good"]);
-    assert!(workloads[1]["patchCommand"].as_str().unwrap().ends_with(" --context=e-good"));
+    assert!(
+        workloads[1]["patchCommand"]
+            .as_str()
+            .unwrap()
+            .ends_with(&format!(" --kubeconfig={kubeconfig} --context=e-good"))
+    );
 
     let screen = audit("--context=e-good --context=d-bare").exits(1);
     assert!(screen.stdout.lines().any(|line| line.starts_with("e-good ") && line.contains("/off ")));
     assert_eq!(screen.stdout.matches("kubectl ").count(), screen.stdout.matches("--context=e-good").count());
-    audit("--context=d-bare --context=c-closed").exits(2).says("c-closed: NOT AUDITED");
+    audit("--context=d-bare --context=c-closed")
+        .exits(2)
+        .says("1 of 2 clusters could not be audited.")
+        .says("c-closed: NOT AUDITED");
     audit("--context=e-good --context=c-closed --format=html").exits(2).says("NOT AUDITED").says("on e-good");
     audit("--all-contexts --format=kustomize").exits(2).says("name one --context");
 

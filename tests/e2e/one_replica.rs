@@ -38,6 +38,12 @@ fn election_is_dropped_comes_back_and_is_not_guarded_like_a_switch_that_we_turne
         serde_json::from_slice(&fs::read(folder.path().join("manifest.json")).unwrap()).unwrap();
     assert_eq!(Shape(fixed).args_line(), dropped.args_line());
     shell("hustings audit -n default --format json").says("hustings turned election off");
+    shell("hustings audit -n default --format kustomize").says("# This turns election off");
+    install.kubectl("autoscale deployment/by-default --max=3").ok();
+    shell("hustings audit -n default --config <(echo mode: enforce)")
+        .exits(1)
+        .says("survives  turn election on");
+    install.kubectl("delete hpa by-default").ok();
 
     let rolling = r#"patch deployment/subject -p '{"spec":{"strategy":{"type":"RollingUpdate"}}}'"#;
     install.kubectl(rolling).denied("unsafe-transition").says("one-replica-election=keep");

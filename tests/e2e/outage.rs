@@ -104,7 +104,7 @@ fn a_real_schedulers_last_words_are_heard_and_never_quoted() {
         stage.hustings(&audit).says("Probable API outage: 2 controllers fell").says("killed for memory");
     assert!(!screen.stdout.contains("a secret") && !report.to_string().contains("a secret"));
     assert_eq!(found(&stage.hustings("audit --format json").json(), "lost-lease"), [""; 0]);
-    assert!(follow(&stage, "--since 2h", "").contains("2 controllers lost their Leases"));
+    assert!(follow(&stage, "--since 2h", "").contains("2 controllers probably lost their Leases"));
 
     stage.kubectl("create role reader --verb=list --resource=deployments,pods,leases").ok();
     let account = format!("--serviceaccount={}:default", stage.namespace);

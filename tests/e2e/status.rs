@@ -96,6 +96,35 @@ fn it_passes_a_working_chart_and_fails_each_way_of_breaking_it() {
         .ok();
     settles(watcher, "", "").ok().says("trusted, since the API server got an answer");
 
+    let other = install.plane.file("other-values.yaml");
+    fs::write(&other, "policy: {namespaceModes: {trial: warn}}").unwrap();
+    status(admin, &format!("--config {other}")).ok();
+    fs::write(&other, "policy: {namespaceModes: {trial: warn}, failoverLimit: 400s}").unwrap();
+    status(admin, &format!("--config {other}")).exits(1).says("the installed policy differs");
+
+    // Faults that no canary would show.
+    let webhooks =
+        install.kubectl("get validatingwebhookconfiguration hustings -o json").json()["webhooks"].take();
+    let replace = |path: &str, value: &Value| {
+        let patch = json!([{"op": "replace", "path": format!("/webhooks{path}"), "value": value}]);
+        install
+            .kubectl(&format!(
+                "patch validatingwebhookconfiguration hustings --type=json -p {}",
+                shlex::try_quote(&patch.to_string()).unwrap()
+            ))
+            .ok();
+    };
+    for (path, value, exit, words) in [
+        ("/0/rules/0/operations", json!(["CREATE"]), 1, "takes UPDATE of deployments"),
+        ("/0/rules/0/resources", json!(["deployments", "statefulsets"]), 1, "of daemonsets"),
+        ("/1/clientConfig/service/path", json!("/nope"), 1, "scale.hustings.dev calls"),
+        ("/1/namespaceSelector", json!({"matchLabels": {"a": "b"}}), 0, "different namespaces"),
+    ] {
+        replace(path, &value);
+        status(admin, "").exits(exit).says(words);
+        replace("", &webhooks);
+    }
+
     // A policy that the pods have not read.
     install
         .kubectl(r#"-n hustings patch configmap hustings -p '{"data": {"policy.yaml": "mode: warn"}}'"#)
@@ -131,9 +160,7 @@ fn it_passes_a_working_chart_and_fails_each_way_of_breaking_it() {
     install.kubectl("delete validatingadmissionpolicybinding,mutatingwebhookconfiguration hustings").ok();
     status(admin, "").exits(1).says("MutatingWebhookConfiguration hustings is gone").says("no binding makes");
     install.kubectl("delete validatingwebhookconfiguration hustings").ok();
-    settles(admin, "", "webhooks=failed")
-        .exits(1)
-        .says("helm upgrade hustings manifests/chart --namespace hustings");
+    settles(admin, "", "webhooks=failed").exits(1).says("helm upgrade hustings CHART --namespace hustings");
 }
 
 #[test]

@@ -123,9 +123,7 @@ async fn audit(
         reach: &|workload| reach(&in_force, workload),
     };
     let mut report = assess(&terms, &snapshot);
-    if let Some(context) = connection.context() {
-        report.aim_at(context);
-    }
+    report.aim_at(&connection.destination());
     Ok(report)
 }
 

@@ -43,7 +43,7 @@ pub async fn run(options: Options, config: Option<Config>) -> Result<Status> {
             let cluster = options.connection.open().await?;
             let namespace = options.namespace.as_deref().unwrap_or(cluster.namespace());
             let id = WorkloadId { namespace: namespace.into(), kind, name: (*name).into() };
-            live::explain(&cluster, &id, config.as_ref(), options.connection.context()).await?
+            live::explain(&cluster, &id, config.as_ref(), &options.connection.destination()).await?
         }
         [lease, renew, retry] => {
             let (lease, renew, retry) = (duration(lease)?, duration(renew)?, duration(retry)?);

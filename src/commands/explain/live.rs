@@ -12,6 +12,7 @@ use crate::{
     engine::{
         facts::Facts,
         policy::{ONE_REPLICA_ELECTION, OneReplicaElection},
+        text::Destination,
         text::quoted,
         workload::{Kind, Object, Workload, WorkloadId},
     },
@@ -36,7 +37,7 @@ pub async fn explain(
     cluster: &Cluster,
     id: &WorkloadId,
     config: Option<&Config>,
-    context: Option<&str>,
+    destination: &Destination,
 ) -> Result<(String, Status)> {
     ensure!(!id.name.is_empty(), "give the workload's name, as in {}/NAME", id.kind);
     let namespace = Some(id.namespace.as_str());
@@ -54,7 +55,7 @@ pub async fn explain(
     let snapshot = snapshot?;
 
     let facts = Facts::new(&snapshot);
-    let story = Story::of(&in_force.judge, &workload, &facts, context);
+    let story = Story::of(&in_force.judge, &workload, &facts, destination);
     let sight = in_force.coverage.sees(id.kind, &id.namespace, &workload.metadata.labels);
     let mut text = story.tell(&in_force.describe(), sight == Sight::LeftOut);
     if !snapshot.hidden.is_empty() {

@@ -7,7 +7,7 @@ use crate::engine::{
     finding::RuleId,
     policy::{IGNORE, MODE, Mode, ModeSource},
     rules::{OVERLAP_RISK, Trigger, election_back_command, price_of_raise},
-    text::{in_context, printable, quoted, shell_word},
+    text::{Destination, printable, quoted, shell_word},
     workload::{Entry, Purpose, Workload},
 };
 
@@ -17,7 +17,7 @@ pub struct Story<'a> {
     facts: &'a Facts<'a>,
     verdict: Verdict<'a>,
     /// The kubeconfig context that the user named.
-    context: Option<&'a str>,
+    destination: &'a Destination,
 }
 
 impl<'a> Story<'a> {
@@ -25,18 +25,16 @@ impl<'a> Story<'a> {
         judge: &'a Judge,
         workload: &'a Workload,
         facts: &'a Facts<'a>,
-        context: Option<&'a str>,
+        destination: &'a Destination,
     ) -> Self {
         let mut verdict = judge.inspect(workload, Trigger::Audit, facts);
-        if let Some(context) = context {
-            verdict.findings.iter_mut().for_each(|finding| finding.aim_at(context));
-        }
-        Self { judge, workload, facts, verdict, context }
+        verdict.findings.iter_mut().for_each(|finding| finding.aim_at(destination));
+        Self { judge, workload, facts, verdict, destination }
     }
 
     /// The line that shows a suggested command.
     fn suggest(&self, command: &str) -> String {
-        format!("    {}", self.context.map_or_else(|| command.into(), |context| in_context(command, context)))
+        format!("    {}", self.destination.aim(command))
     }
 
     pub fn has_errors(&self) -> bool {
@@ -185,7 +183,9 @@ fn why(purpose: Purpose, before: Option<&Controller>) -> String {
 fn price(purpose: Purpose, before: Option<&Controller>, now: Option<&Controller>) -> String {
     let [old, new] = [before, now].map(|controller| controller.and_then(Controller::timings));
     match (purpose, now.zip(new), old) {
-        (Purpose::ElectionOff, ..) => format!("a scale-up is refused, and {OVERLAP_RISK}"),
+        (Purpose::ElectionOff, ..) => {
+            format!("a scale-up is refused, except in warn mode, and {OVERLAP_RISK}")
+        }
         (Purpose::ElectionOn, Some((_, new)), _) => format!(
             "a pod must hold the lock in order to act, and can lose it in an API outage of over {}",
             new.outage_tolerance()

@@ -130,7 +130,9 @@ impl Filter {
 
     fn of_webhook(webhook: &Webhook) -> Result<Self> {
         let mut filter = Self {
-            kinds: Kind::judged_in(Scope::Admission).filter(|kind| webhook.takes(kind.plural())).collect(),
+            kinds: Kind::judged_in(Scope::Admission)
+                .filter(|kind| webhook.takes("UPDATE", kind.plural()))
+                .collect(),
             namespace: Selector::try_from(webhook.namespace_selector.clone())?.into_iter().collect(),
             object: webhook.object_selector.clone().try_into()?,
             ..Self::default()
@@ -207,7 +209,7 @@ mod tests {
     }
 
     fn of_webhook(mut webhook: Value) -> Coverage {
-        webhook["rules"] = json!([{"apiGroups": ["apps"], "resources": ["deployments", "statefulsets"]}]);
+        webhook["rules"] = json!([{"apiGroups": ["apps"], "operations": ["*"], "resources": ["deployments", "statefulsets"]}]);
         Coverage::of_webhooks([serde_json::from_value(webhook).unwrap()].iter()).unwrap()
     }
 

@@ -13,5 +13,5 @@ pub use coverage::{Coverage, Sight};
 pub use find::Installation;
 pub use gap::Gap;
 pub use in_force::{Config, InForce, Source};
-pub use registration::Webhook;
+pub use registration::{Registration, Webhook};
 pub use server::Server;

@@ -1,6 +1,8 @@
 //! A webhook configuration, mutating or validating, with only our webhooks in it.
 
-use k8s_openapi::api::admissionregistration::v1::{MatchCondition, RuleWithOperations, WebhookClientConfig};
+use k8s_openapi::api::admissionregistration::v1::{
+    MatchCondition, RuleWithOperations, ServiceReference, WebhookClientConfig,
+};
 use serde::Deserialize;
 
 use crate::engine::workload::{Metadata, Selector};
@@ -34,14 +36,30 @@ impl Registration {
 
 impl Webhook {
     /// For a resource of the group `apps`, such as `deployments` or `deployments/scale`.
-    pub fn takes(&self, resource: &str) -> bool {
+    pub fn takes(&self, operation: &str, resource: &str) -> bool {
         let wildcard = if resource.contains('/') { "*/*" } else { "*" };
         let has = |list: &Option<Vec<String>>, any_of: &[&str]| {
             list.iter().flatten().any(|item| any_of.contains(&item.as_str()))
         };
         self.rules.iter().any(|rule| {
-            has(&rule.api_groups, &["apps", "*"]) && has(&rule.resources, &[resource, wildcard, "*/*"])
+            has(&rule.api_groups, &["apps", "*"])
+                && has(&rule.operations, &[operation, "*"])
+                && has(&rule.resources, &[resource, wildcard, "*/*"])
         })
+    }
+
+    /// Where the API server sends its reviews, as a URL.
+    pub fn address(&self) -> String {
+        match &self.client_config.service {
+            Some(ServiceReference { name, namespace, port, path }) => {
+                format!(
+                    "https://{name}.{namespace}.svc:{}{}",
+                    port.unwrap_or(443),
+                    path.as_deref().unwrap_or_default()
+                )
+            }
+            None => self.client_config.url.clone().unwrap_or_default(),
+        }
     }
 
     pub fn ca_bundle(&self) -> &[u8] {

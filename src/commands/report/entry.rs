@@ -31,6 +31,8 @@ pub struct Entry {
     pub reach: Reach,
     /// Takes the user's manifest to the fixed one.
     pub patch: Vec<PatchOperation>,
+    /// The fixed manifest has election off by an edit of ours.
+    pub drops_election: bool,
     /// Where it is not an object of its own. The patch starts at its place there.
     pub enclosing: Option<Enclosing>,
     pub live: Option<Live>,
@@ -201,6 +203,7 @@ impl Entry {
             findings: Vec::new(),
             reach: Reach::Manifest,
             patch: Vec::new(),
+            drops_election: false,
             enclosing: None,
             live: None,
         }
@@ -257,6 +260,7 @@ impl Entry {
                 .collect(),
             reach,
             patch: workload.guarded_patch(draft.edits()),
+            drops_election: draft.workload.patched.entries().iter().any(|edit| edit.turns_election_off),
             enclosing: None,
             live: None,
         }

@@ -1,6 +1,6 @@
 //! The table with which a report begins: a line for each controller, worst first.
 
-use std::{cmp::Reverse, sync::Arc};
+use std::{cmp::Reverse, collections::BTreeSet, sync::Arc};
 
 use super::{
     entry::Entry,
@@ -15,7 +15,8 @@ use crate::engine::{
     workload::{Kind, WorkloadId},
 };
 
-pub const CLUSTER_WIDTH: usize = 14;
+const LEAST_CLUSTER_WIDTH: usize = 14;
+const LEAST_NAME_WIDTH: usize = 20;
 
 /// Greater is worse. Two pods that act at once do more harm than one that restarts.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,9 +107,9 @@ impl<'a, const N: usize> Line<'a, N> {
 
 /// A table, and an empty line after it. The names get the room that the other columns leave.
 pub fn fitted<const N: usize>(subject: &str, headings: [&str; N], lines: Vec<Line<'_, N>>) -> String {
-    let has_clusters = lines.iter().any(|line| line.cluster.is_some());
+    let cluster_width = telling_width(&lines.iter().filter_map(|line| line.cluster).collect());
     let row = |cluster: &str, name: String, cells: &[String]| {
-        let cluster = if has_clusters { Some(shortened(cluster, CLUSTER_WIDTH)) } else { None };
+        let cluster = cluster_width.map(|width| shortened(cluster, width));
         cluster.into_iter().chain([name]).chain(cells.iter().cloned()).collect::<Vec<_>>()
     };
     let rows = |name: &dyn Fn(&Line<'_, N>) -> String, subject: &str| {
@@ -121,6 +122,26 @@ pub fn fitted<const N: usize>(subject: &str, headings: [&str; N], lines: Vec<Lin
     if lines.is_empty() {
         return String::new();
     }
-    let room = WIDTH.saturating_sub(table::width(&rows(&|_| String::new(), "")));
+    let room = WIDTH.saturating_sub(table::width(&rows(&|_| String::new(), ""))).max(LEAST_NAME_WIDTH);
     table::render(rows(&|line| path(line.namespace, &line.name, room), subject)) + "\n"
+}
+
+/// The least width at which no two clusters look alike, as cloud providers' names differ in the middle. `None` for no cluster.
+fn telling_width(clusters: &BTreeSet<&str>) -> Option<usize> {
+    let widest = clusters.iter().map(|name| name.len()).max()?.max(LEAST_CLUSTER_WIDTH);
+    let looks = |width| clusters.iter().map(|name| shortened(name, width)).collect::<BTreeSet<_>>();
+    Some((LEAST_CLUSTER_WIDTH..widest).find(|width| looks(*width).len() == clusters.len()).unwrap_or(widest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn clusters_that_differ_in_the_middle_are_told_apart() {
+        let lines = ["gke_acme-prod_europe-west1_main", "gke_acme-test_europe-west1_main"]
+            .map(|cluster| Line { cluster: Some(cluster), namespace: "a", name: "b".into(), cells: [] });
+        let table = fitted("CONTROLLER", [], lines.into());
+        assert!(table.contains("\ngke_acme-p") && table.contains("\ngke_acme-t"), "{table}");
+    }
 }

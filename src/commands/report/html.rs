@@ -9,7 +9,7 @@ use super::{
     entry::{ContainerEntry, Entry, Outlook},
     first_screen::Urgency,
     human::on_cluster,
-    live_sections::{account_sentences, cluster_sentences, stops, what_happened},
+    live_sections::{account_sentences, cluster_sentences, missed_clusters, stops, what_happened},
     model::Report,
     next_step::Step,
 };
@@ -83,8 +83,10 @@ pub fn render(report: &Report) -> String {
                             h1 { "What an API outage of " (controllers.outage_length()) " would do" }
                             p.verdict { (verdict) @if let Some(sentence) = tally.if_enforced() { " " (sentence) } }
                         }
+                        None if report.misses_a_cluster() => h1 { "The audit is incomplete" },
                         None => h1 { "No controllers found" },
                     }
+                    @if let Some(sentence) = missed_clusters(report) { p.problem { (sentence) } }
                     p.aside {
                         @if let Some((_, audit)) = report.audits().next() {
                             "Audited by hustings " (env!("CARGO_PKG_VERSION")) " at " (audit.time) ". "

@@ -100,6 +100,7 @@ pub fn write_audit(mut to: impl Write, report: &Report, style: Style, is_wide: b
     }
     let table = if is_wide { wide::render(report) } else { std::mem::take(&mut page.rows).render() };
     let sections = [
+        live_sections::missed_clusters(report).map(|sentence| paragraph(&sentence)).unwrap_or_default(),
         verdict(&tally).unwrap_or_else(|| live_sections::nothing_found(report))
             + &live_sections::clusters(report)
             + "\n",

@@ -15,7 +15,7 @@ use json_patch::PatchOperation;
 use serde_json::{Value, json};
 
 use super::{entry::Entry, model::Report};
-use crate::engine::text::printable_json;
+use crate::engine::{rules::OVERLAP_RISK, text::printable_json};
 
 const MARK: &str = "hustings.dev/being-patched";
 const SPEC_ASIDE: &str = "/specBeingPatched";
@@ -62,6 +62,12 @@ impl<'a> Target<'a> {
 fn write_patches(text: &mut String, target: Target<'_>, entry: &Entry) -> Result<()> {
     let Target { api_version, kind, namespace, name, pointer } = target;
 
+    if entry.drops_election {
+        text.push_str(
+            "\n  # This turns election off, so keep one replica, and remove it before you scale up.",
+        );
+        write!(text, "\n  # Even then, {OVERLAP_RISK}.")?;
+    }
     text.push_str("\n  - target:");
     if let Some((group, _)) = api_version.split_once('/') {
         write!(text, "\n      group: {group}")?;

@@ -25,6 +25,13 @@ pub fn cluster_sentences(report: &Report) -> impl Iterator<Item = String> {
     })
 }
 
+/// `None` if every cluster was audited.
+pub fn missed_clusters(report: &Report) -> Option<String> {
+    let missed = report.clusters.iter().filter(|cluster| cluster.audit.is_err()).count();
+    let all = counted(report.clusters.len(), "cluster");
+    (missed > 0).then(|| format!("{missed} of {all} could not be audited."))
+}
+
 /// For an audit that found no controller.
 pub fn nothing_found(report: &Report) -> String {
     match report.audits().next().map(|(_, audit)| &audit.namespace) {
@@ -52,12 +59,15 @@ pub fn stops(report: &Report) -> Vec<(&Entry, &Stop)> {
 /// Empty unless the audit looked back.
 pub fn account_sentences(report: &Report) -> Vec<String> {
     let Some(since) = report.audits().filter_map(|(_, audit)| audit.since).min() else { return Vec::new() };
-    let lost = stops(report).into_iter().filter(|(_, stop)| stop.cause.is_lost_lease());
-    let losers: BTreeSet<_> = lost.map(|(entry, _)| (&entry.cluster, &entry.id)).collect();
+    let mut lost = stops(report);
+    lost.retain(|(_, stop)| stop.cause.is_lost_lease());
+    let losers: BTreeSet<_> = lost.iter().map(|(entry, _)| (&entry.cluster, &entry.id)).collect();
+    let verb =
+        if lost.iter().all(|(_, stop)| stop.cause == Cause::LostLease) { "lost" } else { "probably lost" };
     let mut sentences = vec![match losers.len() {
         0 => format!("Since {since}, no controller is known to have lost its Lease."),
-        1 => format!("Since {since}, 1 controller lost its Lease."),
-        count => format!("Since {since}, {count} controllers lost their Leases."),
+        1 => format!("Since {since}, 1 controller {verb} its Lease."),
+        count => format!("Since {since}, {count} controllers {verb} their Leases."),
     }];
     for (cluster, audit) in report.audits() {
         sentences.extend(audit.probable_outages.iter().map(|outage| {

@@ -15,7 +15,7 @@ use crate::engine::{
     finding::{Finding, Severity},
     forecast::Fate,
     leases::ProbableOutage,
-    text::{counted, in_context, printable},
+    text::{Destination, counted, printable},
 };
 
 #[derive(Default)]
@@ -96,15 +96,15 @@ impl fmt::Display for LeaseEntry {
 }
 
 impl Report {
-    /// Aims every suggested command at a kubeconfig context.
-    pub fn aim_at(&mut self, context: &str) {
+    /// Aims every suggested command at the cluster that was audited.
+    pub fn aim_at(&mut self, destination: &Destination) {
         for entry in &mut self.workloads {
-            entry.findings.iter_mut().for_each(|found| found.finding.aim_at(context));
+            entry.findings.iter_mut().for_each(|found| found.finding.aim_at(destination));
             if let Some(command) = entry.live.as_mut().and_then(|live| live.patch_command.as_mut()) {
-                *command = in_context(command, context);
+                *command = destination.aim(command);
             }
         }
-        self.leases.iter_mut().for_each(|lease| lease.finding.aim_at(context));
+        self.leases.iter_mut().for_each(|lease| lease.finding.aim_at(destination));
     }
 
     /// Adds the report of one cluster among several, with that cluster's name on every record.

@@ -12,7 +12,7 @@ use crate::engine::{
     finding::{Fix, RuleId, Severity},
     forecast::{Fate, Forecast},
     profile::Knowledge,
-    workload::{Kind, Purpose, Replicas, Workload},
+    workload::{Action, Kind, Purpose, Replicas, Workload},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,8 +45,10 @@ pub enum Change {
 
 impl Change {
     fn made_by(fix: &Fix) -> Option<Self> {
-        Some(match fix.edits.first()?.entry.purpose() {
+        let edit = fix.edits.first()?;
+        Some(match edit.entry.purpose() {
             Purpose::ElectionOn => Self::TurnElectionOn,
+            Purpose::ElectionOff if edit.action == Action::Undo => Self::TurnElectionOn,
             Purpose::ElectionOff => Self::DropElection,
             Purpose::LongerTimings => Self::RaiseTimings,
         })

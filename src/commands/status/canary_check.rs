@@ -62,7 +62,7 @@ impl<'a> Canaries<'a> {
                 Some(Outcome::Untouched) | None => continue,
             };
             let webhooks = registration.iter().flat_map(|registration| &registration.webhooks);
-            answered.extend(webhooks.filter(|webhook| webhook.takes(Kind::Deployment.plural())));
+            answered.extend(webhooks.filter(|webhook| webhook.takes("CREATE", Kind::Deployment.plural())));
         }
         Self { namespace: Some(namespace.into()), findings, answered }
     }

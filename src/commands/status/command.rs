@@ -51,14 +51,14 @@ pub async fn run(options: Options, config: Option<Config>) -> Result<Status> {
             let progress = output::spinner("{spinner} asking the cluster");
             let health = task(connection).await;
             progress.finish_and_clear();
-            vec![health?.of_context(connection.context())]
+            vec![health?.of(connection.destination())]
         }
         None => {
             let outcomes = options.fleet.each(task).await?.into_iter();
             let each = outcomes.map(|outcome| {
                 let health =
                     outcome.result.unwrap_or_else(|error| Health::unreachable(&format!("{error:#}")));
-                health.of_context(Some(&outcome.cluster))
+                health.of(options.fleet.connection(&outcome.cluster).destination())
             });
             each.collect()
         }

@@ -6,8 +6,11 @@ use serde::de::IgnoredAny;
 use super::health::{Finding, Origin};
 use crate::{
     cluster::{Cluster, Resource},
-    commands::installation::{Gap, Installation},
-    engine::text::counted,
+    commands::installation::{Gap, Installation, Registration},
+    engine::{
+        text::counted,
+        workload::{Kind, Scope},
+    },
 };
 
 pub fn webhooks(installation: &Installation, origin: &Origin) -> Finding {
@@ -20,17 +23,15 @@ pub fn webhooks(installation: &Installation, origin: &Origin) -> Finding {
         };
         return origin.lost(format!("the {kind}WebhookConfiguration {name} is gone, so nothing is {loss}"));
     };
-    let workloads = ["deployments", "statefulsets"];
-    let scales = ["deployments/scale", "statefulsets/scale"];
-    for (kind, registration, resources) in [
-        ("mutating", mutating, workloads),
-        ("validating", validating, workloads),
-        ("validating", validating, scales),
-    ] {
-        let is_taken = |resource| registration.webhooks.iter().any(|webhook| webhook.takes(resource));
-        if let Some(resource) = resources.into_iter().find(|resource| !is_taken(resource)) {
-            return origin.lost(format!("no {kind} webhook takes {resource}"));
-        }
+    if let Some(fault) = missing_rule(mutating, validating).or_else(|| stray_webhook(mutating, validating)) {
+        return origin.lost(fault);
+    }
+    let selectors: Vec<_> = installation.webhooks().map(|webhook| &webhook.namespace_selector).collect();
+    if selectors.array_windows().any(|[one, next]| one != next) {
+        return Finding::warning(
+            "the webhooks select different namespaces, so some namespaces are judged only in part",
+            "Give them all the same namespaceSelector, as the chart does.",
+        );
     }
     let target = match installation.service() {
         Some(service) => format!("Service {}/{}", service.namespace, service.name),
@@ -43,6 +44,36 @@ pub fn webhooks(installation: &Installation, origin: &Origin) -> Finding {
         closed => format!("{closed} of them fail closed"),
     };
     Finding::ok(format!("{} call {target}, and {failing}", counted(count, "webhook")))
+}
+
+/// The canaries are only creates of a Deployment, so they would show none of these.
+fn missing_rule(mutating: &Registration, validating: &Registration) -> Option<String> {
+    let writes = Kind::judged_in(Scope::Admission)
+        .flat_map(|kind| ["CREATE", "UPDATE"].map(|verb| (verb, kind.plural())));
+    let writes: Vec<_> = writes.collect();
+    let scales = [("UPDATE", "deployments/scale"), ("UPDATE", "statefulsets/scale")];
+    let needs = [
+        ("mutating", mutating, &*writes),
+        ("validating", validating, &*writes),
+        ("validating", validating, &scales),
+    ];
+    needs.into_iter().find_map(|(kind, Registration { webhooks, .. }, requests)| {
+        let (operation, resource) = requests.iter().find(|(operation, resource)| {
+            !webhooks.iter().any(|webhook| webhook.takes(operation, resource))
+        })?;
+        Some(format!("no {kind} webhook takes {operation} of {resource}"))
+    })
+}
+
+/// One that calls another server than the first does, or the wrong route.
+fn stray_webhook(mutating: &Registration, validating: &Registration) -> Option<String> {
+    let first = mutating.webhooks.first()?.address();
+    let server = first.rsplit_once('/').map_or(&*first, |(server, _)| server);
+    [(mutating, "mutate"), (validating, "validate")].into_iter().find_map(|(registration, route)| {
+        let expected = format!("{server}/{route}");
+        let stray = registration.webhooks.iter().find(|webhook| webhook.address() != expected)?;
+        Some(format!("{} calls {}, and not {expected}", stray.name, stray.address()))
+    })
 }
 
 pub async fn guard(cluster: &Cluster, installation: &Installation, origin: &Origin) -> Finding {

@@ -53,6 +53,16 @@ pub async fn examine(cluster: &Cluster, config: Option<&Config>, namespace: Opti
     health.add("guard", guard);
     match &in_force.source {
         Source::Default(gap) => health.add("policy", origin.gap(gap)),
+        Source::PolicyFile(name) | Source::ValuesFile(name)
+            if installation
+                .policy
+                .as_ref()
+                .is_ok_and(|installed| installed.policy != in_force.judge.policy) =>
+        {
+            let message = format!("the installed policy differs from the one in {name}");
+            health
+                .add("policy", Finding::failed(message, "Install that file, or run this without --config."));
+        }
         source => {
             health.add("policy", policy(&in_force.judge.policy, source));
             health.mode = Some(in_force.judge.policy.mode);

@@ -7,7 +7,7 @@ use crate::{
     commands::installation::Gap,
     engine::{
         policy::Mode,
-        text::{in_context, shell_word},
+        text::{Destination, shell_word},
     },
 };
 
@@ -109,11 +109,12 @@ impl Origin {
     pub fn lost(&self, message: impl Into<String>) -> Finding {
         match &self.release {
             Some((name, namespace)) => {
-                Finding::failed(message, "Put the chart's objects back:").by_running(Some(format!(
-                    "helm upgrade {} manifests/chart --namespace {} --reuse-values",
-                    shell_word(name),
-                    shell_word(namespace)
-                )))
+                Finding::failed(message, "Put the chart's objects back, with CHART as you installed it:")
+                    .by_running(Some(format!(
+                        "helm upgrade {} CHART --namespace {} --reuse-values",
+                        shell_word(name),
+                        shell_word(namespace)
+                    )))
             }
             None => Finding::failed(message, "Apply the manifests of hustings again."),
         }
@@ -151,11 +152,10 @@ impl Health {
         };
     }
 
-    pub fn of_context(mut self, context: Option<&str>) -> Self {
-        let Some(context) = context else { return self };
+    pub fn of(mut self, destination: Destination) -> Self {
         for command in self.checks.iter_mut().filter_map(|check| check.finding.command.as_mut()) {
-            *command = in_context(command, context);
+            *command = destination.aim(command);
         }
-        Self { cluster: Some(context.into()), ..self }
+        Self { cluster: destination.context, ..self }
     }
 }

@@ -27,7 +27,7 @@ pub enum Cause {
     ProbablyLostLease,
     /// It exited as a leader that loses its Lease does, and nothing tells for or against that.
     Unexplained,
-    /// It exited, and its log speaks of no Lease.
+    /// It exited, and its log speaks of no Lease, or it has none to lose.
     Exited,
     /// It keeps exiting, it panicked, or it was only a standby.
     Crashed,
@@ -141,13 +141,18 @@ impl History {
             Cause::Killed
         } else if exit.is_panic() || exit.is_crash_loop(self.running.now) || self.was_standby(exit) {
             Cause::Crashed
-        } else if exit.last_words == LastWords::SomethingElse {
+        } else if exit.last_words == LastWords::SomethingElse || self.has_no_lease() {
             Cause::Exited
         } else if exit.ran_for() >= SHORTEST_LEAD && self.leases().any(|owned| was_given_up(owned, exit)) {
             Cause::ProbablyLostLease
         } else {
             Cause::Unexplained
         }
+    }
+
+    fn has_no_lease(&self) -> bool {
+        let LiveState { sees_its_leases, unclaimed_lease_age, .. } = self.running;
+        sees_its_leases && unclaimed_lease_age.is_none() && self.leases().next().is_none()
     }
 
     fn was_standby(&self, exit: &Exit) -> bool {

@@ -150,3 +150,15 @@ fn exits_alone_make_an_outage_unless_their_logs_speak_against_it() {
     let logged = same_identity.logging(OTHER);
     assert_eq!(causes(&[logged.clone(), logged]).1, [0; 0]);
 }
+
+#[test]
+fn workloads_that_are_seen_to_have_no_lease_make_no_outage() {
+    for (sees_its_leases, outages) in [(true, 0), (false, 1)] {
+        let mut histories = [0, 1].map(|name| exited(0, 600).history(name));
+        for history in &mut histories {
+            history.running.leases.clear();
+            history.running.sees_its_leases = sees_its_leases;
+        }
+        assert_eq!(account(&mut histories, NOW - 7200).len(), outages);
+    }
+}

@@ -7,7 +7,7 @@ use wildmatch::WildMatch;
 use crate::engine::{finding::RuleId, workload::Metadata};
 
 /// It drops one rule's findings and its patch, for the workloads that it names.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Exemption {
     /// A `*` stands for any characters. Left out, it means every namespace.

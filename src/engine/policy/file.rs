@@ -85,7 +85,7 @@ impl Level {
 }
 
 /// What hustings asks of controllers, and how firmly. A section with nothing under it counts as left out.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Policy {
     /// 1, which is also the default.
@@ -157,7 +157,7 @@ impl Default for Policy {
 }
 
 /// The API outage that a leader should survive.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Targets {
     /// 60s by default.

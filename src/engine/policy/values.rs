@@ -39,8 +39,8 @@ const CHART_KEYS: [&str; 27] = [
     "webhookAnnotations",
 ];
 
-/// The first line of what `helm get values` prints, which reads as a key.
-const HELM_HEADINGS: [&str; 2] = ["USER-SUPPLIED VALUES", "COMPUTED VALUES"];
+/// The first line of what `helm get values` prints.
+const HELM_HEADINGS: [&str; 2] = ["USER-SUPPLIED VALUES:", "COMPUTED VALUES:"];
 
 #[derive(Clone, Debug)]
 pub struct ConfigFile {
@@ -82,12 +82,12 @@ struct Values<P> {
 
 impl ConfigFile {
     pub fn parse(text: &str) -> Result<Self, String> {
+        if let Some(values) = HELM_HEADINGS.iter().find_map(|heading| text.strip_prefix(heading)) {
+            return Self::of_values(values);
+        }
         let keys: BTreeMap<String, IgnoredAny> = only_document(text)?;
-        let (of_chart, others): (Vec<_>, Vec<_>) = keys
-            .keys()
-            .map(String::as_str)
-            .filter(|key| !HELM_HEADINGS.contains(key))
-            .partition(|key| CHART_KEYS.contains(key));
+        let (of_chart, others): (Vec<_>, Vec<_>) =
+            keys.keys().map(String::as_str).partition(|key| CHART_KEYS.contains(key));
         match (of_chart.first(), others.first()) {
             (None, _) => Ok(Self { policy: Policy::parse(text)?, namespaces: None }),
             (Some(_), None) => Self::of_values(text),
@@ -127,7 +127,7 @@ mod tests {
         assert!(CHART_KEYS.iter().all(|key| schema["properties"]["policy"]["properties"].get(key).is_none()));
         let defaults = ConfigFile::parse(&of_chart("values.yaml")).unwrap();
         assert_eq!(defaults.namespaces, Some(Namespaces::default()));
-        assert_eq!(format!("{:?}", defaults.policy), format!("{:?}", Policy::default()));
+        assert_eq!(defaults.policy, Policy::default());
     }
 
     #[test]
@@ -137,8 +137,14 @@ mod tests {
         let values =
             ConfigFile::parse(&format!("USER-SUPPLIED VALUES:\nreplicas: 3\npolicy:\n{inside}")).unwrap();
         let alone = ConfigFile::parse(alone).unwrap();
-        assert_eq!(format!("{:?}", values.policy), format!("{:?}", alone.policy));
+        assert_eq!(values.policy, alone.policy);
         assert_eq!((values.namespaces, alone.namespaces), (Some(Namespaces::default()), None));
+    }
+
+    #[test]
+    fn a_release_with_no_values_has_the_charts_defaults() {
+        let values = ConfigFile::parse("USER-SUPPLIED VALUES:\nnull\n").unwrap();
+        assert_eq!((values.policy, values.namespaces), (Policy::default(), Some(Namespaces::default())));
     }
 
     #[test]

@@ -31,7 +31,7 @@ pub struct BuiltIn {
 pub const BUILT_IN: &[BuiltIn] = include!(concat!(env!("OUT_DIR"), "/profiles.rs"));
 
 /// A profile of the policy file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct OwnProfile {
     /// Without what it inherits.
     pub profile: Profile,

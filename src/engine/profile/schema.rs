@@ -16,7 +16,7 @@ use crate::engine::{
 };
 
 /// The version of a stored format. There is one so far.
-#[derive(Clone, Copy, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "u32")]
 pub struct FormatVersion;
 
@@ -32,7 +32,7 @@ impl TryFrom<u32> for FormatVersion {
 }
 
 /// What one program's election looks like from outside.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Profile {
     /// 1, which is also the default.
@@ -116,7 +116,7 @@ pub struct Profile {
 }
 
 /// The releases that a profile describes.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Releases {
     /// The oldest. Of older ones no default is assumed, and nothing is added to them.
@@ -132,7 +132,7 @@ pub struct Releases {
 }
 
 /// How a program is recognised.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Match {
     /// Image paths without a registry. Any prefix may stand before one. A `*` stands for any characters but `/`, and makes
@@ -163,7 +163,7 @@ pub struct Match {
 }
 
 /// A source of configuration keys: exactly one of inline, file, path, directory and configMap.
-#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Config {
     /// A flag whose value is YAML or JSON.
@@ -204,7 +204,7 @@ impl Config {
 }
 
 /// One setting of a program.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, bound(deserialize = "T: Deserialize<'de>"))]
 #[schemars(rename = "Setting of {T}")]
 pub struct SettingSpec<T> {
@@ -227,7 +227,7 @@ impl<T> Default for SettingSpec<T> {
 }
 
 /// The default of older releases.
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Earlier {T}")]
 pub struct Earlier<T> {
@@ -238,7 +238,7 @@ pub struct Earlier<T> {
 }
 
 /// `from` × `times` ÷ `over` + `plus`.
-#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Derived {
     /// lease, renew or retry.

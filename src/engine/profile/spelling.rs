@@ -69,7 +69,7 @@ pub enum BadValue {
     MayBeValid,
 }
 
-#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(try_from = "RawSpelling")]
 #[schemars(with = "RawSpelling")]
 pub struct Spelling {
