@@ -128,11 +128,13 @@ pub fn signal(pid: u32, name: &str) {
 pub fn wait_for<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
     let deadline = Instant::now() + Duration::from_secs(60);
     loop {
+        let start = Instant::now();
         if let Some(value) = attempt() {
             return value;
         }
         assert!(Instant::now() < deadline, "gave up waiting for {what}");
-        thread::sleep(Duration::from_millis(50));
+        // An attempt that runs kubectl would otherwise keep a core from what is being waited for.
+        thread::sleep(start.elapsed().clamp(Duration::from_millis(50), Duration::from_millis(500)));
     }
 }
 
