@@ -297,12 +297,22 @@ pub(super) struct ProfileKeys {
 pub fn only_document<T: DeserializeOwned + Default>(text: &str) -> Result<T, String> {
     let documents: Vec<Spanned<T>> =
         serde_saphyr::from_str_multiple_with_options(text, serde_saphyr::options! { with_snippet: false })
-            .map_err(|error| error.render_with_formatter(&UserMessageFormatter))?;
+            .map_err(|error| cause_of(&error, text))?;
     if let Some(second) = documents.get(1) {
         let line = second.referenced.line();
         return Err(format!("a second document starts at line {line}; remove the `---` before it"));
     }
     Ok(documents.into_iter().next().map(|document| document.value).unwrap_or_default())
+}
+
+/// Text that is copied from a web page can have no-break spaces, which nobody sees.
+fn cause_of(error: &serde_saphyr::Error, text: &str) -> String {
+    let cause = error.render_with_formatter(&UserMessageFormatter);
+    let number = error.location().map(|location| location.line());
+    match (1..).zip(text.lines()).find(|(at, line)| Some(*at) == number && line.contains('\u{a0}')) {
+        Some(_) => format!("{cause}. That line has a no-break space (U+00A0), which is no space to YAML"),
+        None => cause,
+    }
 }
 
 #[cfg(test)]
@@ -343,6 +353,11 @@ mod tests {
     }
 
     #[test]
+    fn the_format_version_may_be_quoted() {
+        Policy::parse("formatVersion: \"1\"").unwrap();
+    }
+
+    #[test]
     fn an_error_names_its_line_and_cause() {
         let cases = [
             ("mode: warn\nmoed: warn\n", "moed"),
@@ -350,6 +365,10 @@ mod tests {
             ("mode: warn\nfailoverLimit: -5s\n", "above zero"),
             ("mode: warn\noneReplicaElection: off\n", "drop"),
             ("mode: warn\nformatVersion: 2\n", "reads formatVersion 1"),
+            ("mode: warn\nformatVersion: v1\n", "reads formatVersion 1"),
+            ("mode: warn\nformatVersion:\n", "has no value"),
+            ("# copied\nmode:\u{a0}warn\n", "no-break space"),
+            ("outageTolerance:\n\u{a0}\u{a0}oneReplica: 9s\n", "no-break space"),
             ("mode: warn\nmode: warn\n", "key `mode` is not allowed here"),
             ("{mode: warn}\n--- {mode: warn}\n", "a second document"),
             ("mode: warn\noutageTolerance: 90\n", "a duration with a unit"),

@@ -2,6 +2,7 @@
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::Value;
 
 use super::{
     behaviour::{ByRelease, HealthEndpoint, LostLease},
@@ -18,15 +19,17 @@ use crate::engine::{
 
 /// The version of a stored format. There is one so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, JsonSchema)]
-#[serde(try_from = "u32")]
+#[serde(try_from = "Value")]
+#[schemars(with = "u32")]
 pub struct FormatVersion;
 
-impl TryFrom<u32> for FormatVersion {
+impl TryFrom<Value> for FormatVersion {
     type Error = String;
 
-    fn try_from(version: u32) -> Result<Self, String> {
+    fn try_from(version: Value) -> Result<Self, String> {
         match version {
-            1 => Ok(Self),
+            _ if version == 1 || version == "1" => Ok(Self),
+            Value::Null => Err("formatVersion has no value; write 1".into()),
             _ => Err(format!("this release of hustings reads formatVersion 1, not {version}")),
         }
     }
