@@ -20,7 +20,7 @@ use super::{
 };
 use crate::engine::{
     decision::Judge,
-    election::{Election, expected_leases},
+    election::{Controller, Election, expected_leases},
     facts::{AccessQuery, Answer, Autoscalers, ConfigMap, Facts, Question, Revision, RevisionState},
     leases::{ExpectedLeases, Holders, Lease, PodsAndLeases, RunningPod},
     rules::access_queries,
@@ -36,8 +36,6 @@ struct Gathering<'a> {
     namespace: Option<&'a str>,
     progress: &'a ProgressBar,
     snapshot: Snapshot,
-    /// Of the controllers that a fix may switch on.
-    wanted_access: BTreeSet<AccessQuery>,
     /// With these, an ordinary workload or pod is kept only if it may be among them.
     holders: Option<Holders>,
 }
@@ -72,15 +70,14 @@ async fn gather_among(
     holders: Option<Holders>,
 ) -> Result<Snapshot> {
     let snapshot = Snapshot { namespace: namespace.map(String::from), ..Snapshot::default() };
-    let mut gathering =
-        Gathering { cluster, judge, namespace, progress, snapshot, wanted_access: BTreeSet::new(), holders };
+    let mut gathering = Gathering { cluster, judge, namespace, progress, snapshot, holders };
     gathering.workloads().await?;
     let (expected, has_controllers) = gathering.read_from(0).await?;
     if has_controllers {
         gathering.autoscalers().await?;
-        gathering.access().await;
     }
     gathering.pods_and_leases(expected).await?;
+    gathering.access().await;
     Ok(gathering.snapshot)
 }
 
@@ -204,9 +201,6 @@ impl Gathering<'_> {
         for workload in self.snapshot.workloads.iter().skip(first) {
             let controllers = self.judge.controllers(workload, &Facts::new(&self.snapshot));
             has_controllers |= !controllers.is_empty();
-            let switchable =
-                controllers.iter().filter(|one| one.election == Election::Off && workload.can_overlap());
-            self.wanted_access.extend(switchable.flat_map(|controller| access_queries(workload, controller)));
             self.snapshot.lock_users.add(workload, &controllers);
             expected.push(expected_leases(workload, &controllers));
         }
@@ -228,12 +222,33 @@ impl Gathering<'_> {
         Ok(())
     }
 
+    /// Of the controllers that a fix may switch on, and of those that run and hold no Lease.
+    fn wanted_access(&self, workload: &Workload) -> Vec<AccessQuery> {
+        let running = self.snapshot.running.get(&workload.id());
+        let holds_none =
+            running.is_some_and(|running| running.sees_its_leases && running.held().next().is_none());
+        let is_wanted = |controller: &&Controller| match controller.election {
+            Election::Off => workload.can_overlap(),
+            Election::On => holds_none && running.is_some_and(|running| running.runs(&controller.container)),
+            Election::Unsupported | Election::Unknown => false,
+        };
+        let controllers = self.judge.controllers(workload, &Facts::new(&self.snapshot));
+        controllers
+            .iter()
+            .filter(is_wanted)
+            .flat_map(|controller| access_queries(workload, controller))
+            .collect()
+    }
+
     /// Few who audit may ask this. Where there is no answer, the fix says that it rests on one.
     async fn access(&mut self) {
-        let cluster = self.cluster;
-        let ask = |query: AccessQuery| async move { (cluster.lock_access(&query).await, query) };
-        let mut answers =
-            stream::iter(std::mem::take(&mut self.wanted_access)).map(ask).buffer_unordered(FEW / 4);
+        let (cluster, workloads) = (self.cluster, self.snapshot.workloads.iter());
+        let wanted: BTreeSet<_> = workloads.flat_map(|workload| self.wanted_access(workload)).collect();
+        // One that does not lead may lack any of the three verbs.
+        let ask = |query: AccessQuery| async move {
+            (cluster.lock_access(&AccessQuery { already_elects: false, ..query.clone() }).await, query)
+        };
+        let mut answers = stream::iter(wanted).map(ask).buffer_unordered(FEW / 4);
         while let Some((access, query)) = answers.next().await {
             match access {
                 Ok(access) => {

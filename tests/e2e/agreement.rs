@@ -12,7 +12,7 @@ use crate::support::{
     stage::Stage,
 };
 
-/// `audit` sees the result of a forbidden Lease, as `leaderless`.
+/// `audit` asks about RBAC only where pods run, and none does here.
 const NOT_AUDITED: &str = "missing-lease-access";
 
 fn object(api_version: &str, kind: &str, name: &str, mut rest: Value) -> Shape {

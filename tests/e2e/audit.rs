@@ -78,6 +78,34 @@ fn leaderless_and_stale_leases() {
 }
 
 #[test]
+fn rbac_is_blamed_for_a_missing_leader_only_where_it_forbids_the_lease() {
+    let stage = Stage::bare();
+    let run = |name: &str, verbs: &str| {
+        for line in [
+            format!("create serviceaccount {name}"),
+            format!("create role {name} --verb={verbs} --resource=leases"),
+            format!("create rolebinding {name} --role={name} --serviceaccount={}:{name}", stage.namespace),
+        ] {
+            stage.kubectl(&line).ok();
+        }
+        stage
+            .run(&elector(&stage, name).set("/spec/template/spec/serviceAccountName", json!(name)), HOUR)
+            .remove(0)
+    };
+    run("allowed", "get,create,update");
+    // The webhook's one review, of `update`, lets this one through.
+    run("cannot-create", "get,update");
+    let leader = run("given-its-lease", "get,update");
+    stage.apply(&lease("given-its-lease", &identity(&leader), 0)).ok();
+
+    let report = audit(&stage);
+    assert_eq!(found(&report, "leaderless"), ["allowed", "cannot-create"]);
+    assert_eq!(found(&report, "missing-lease-access"), ["cannot-create"]);
+    let advises_a_role = |name| workload(&report, name).to_string().contains("kubectl create role");
+    assert_eq!(["allowed", "cannot-create"].map(advises_a_role), [false, true]);
+}
+
+#[test]
 fn flapping_and_shared_locks() {
     let stage = Stage::unguarded();
     let pod = |name| stage.run(&elector(&stage, name), HOUR).remove(0);

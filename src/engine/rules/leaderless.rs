@@ -135,8 +135,10 @@ impl<'a> Contender<'a> {
             .advise_command(
                 "see whether the program tries to acquire the Lease",
                 subject.workload.id().kubectl("logs"),
-            )
-            .advise_lock_access(subject.workload, controller, LockResource::Leases);
+            );
+        if !subject.has_access(controller) {
+            finding = finding.advise_lock_access(subject.workload, controller, LockResource::Leases);
+        }
         if controller.profile.is_generic() && !self.running.sees_all_leases {
             finding = finding.advise("if the program keeps its Lease in another namespace, audit with -A");
         }

@@ -12,7 +12,7 @@ use crate::engine::{
 pub const RULE: Rule = Rule {
     id: RuleId::MissingLeaseAccess,
     severity: Severity::Warning,
-    triggers: &[Trigger::Apply],
+    triggers: &[Trigger::Apply, Trigger::Audit],
     fixes: false,
     summary: "Leader election is on, but RBAC does not let the service account use the lock",
     explanation: "\
@@ -25,7 +25,10 @@ For a program with no profile, hustings checks access to Leases in the namespace
 or else in the workload's namespace.
 
 If the service account does not exist yet, its Role may be about to be applied too. In that case hustings warns only
-if it has just turned leader election on itself.",
+if it has just turned leader election on itself.
+
+Where the manifest itself turns leader election on, the webhook asks only about `update`, so that a create stays
+quick. `hustings audit` asks about all three verbs, for each controller whose pods run and hold no Lease.",
     check: Check::Controller(check),
 };
 

@@ -263,6 +263,13 @@ impl<'a> Subject<'a> {
         if self.keeps_its_lock(controller) { None } else { self.facts.rival(self.workload, lock).found() }
     }
 
+    /// Whether the service account is known to have access to all of its lock.
+    pub fn has_access(&self, controller: &Controller) -> bool {
+        let queries = access_queries(self.workload, controller);
+        !queries.is_empty()
+            && queries.into_iter().all(|query| self.facts.access(query).found() == Some(Access::Granted))
+    }
+
     /// The first object of its lock that the service account is not known to have access to, and why.
     pub fn lacks_access(&self, controller: &Controller) -> Option<(LockResource, Access)> {
         // An account that already elects is not asked about again, unless it does so only because of us.
