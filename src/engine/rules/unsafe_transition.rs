@@ -29,7 +29,8 @@ hustings does not know that program's default.
 
 A pod that is terminating may still act, so it counts. An update that would start a pod beside it gets a warning if
 either of the two does not elect: a rollback, a pause, or a scale-up from zero. So does a change of a StatefulSet's
-`ordinals.start`, and a Parallel StatefulSet's step down to one unelected replica.
+`ordinals.start`, and a StatefulSet's step down to one unelected replica if it is Parallel, is being updated, or lacks
+a pod.
 
 `hustings audit` reports pods that still run without election although their template elects.",
     check: Check::Workload(check),

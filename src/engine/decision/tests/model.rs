@@ -1,6 +1,6 @@
 //! Random histories against a small model of the Deployment and StatefulSet controllers.
 
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, ops::Range};
 
 use proptest::{prelude::*, test_runner::TestRunner};
 use serde_json::json;
@@ -191,9 +191,11 @@ impl Model {
             (Step::PodEnds(nth), _) => {
                 let terminating =
                     (0..self.pods.len()).filter(|index| self.pods[*index].is_terminating).nth(nth);
-                terminating.into_iter().for_each(|index| _ = self.pods.remove(index));
-                // It waits for nothing, so a missing pod is back before the next request.
-                if self.form == Form::Parallel {
+                let ended = terminating.map(|index| self.pods.remove(index));
+                // A StatefulSet's missing pod is back before the next request.
+                if self.form != Form::Deployment
+                    && ended.is_some_and(|pod| self.ordinals().contains(&pod.ordinal))
+                {
                     self.sync(false);
                 }
                 return;
@@ -310,10 +312,14 @@ impl Model {
         }
     }
 
+    fn ordinals(&self) -> Range<u32> {
+        let workload = self.stored.workload();
+        workload.first_ordinal..workload.first_ordinal + count(&workload)
+    }
+
     /// Missing pods come first, then those of other ordinals go, and then one is updated. OrderedReady waits at each.
     fn sync_stateful_set(&mut self) {
-        let (workload, current) = (self.stored.workload(), self.revise());
-        let ordinals = workload.first_ordinal..workload.first_ordinal + count(&workload);
+        let (ordinals, current) = (self.ordinals(), self.revise());
         let is_ordered = self.form == Form::OrderedReady;
         for ordinal in ordinals.clone() {
             match self.pods.iter().find(|pod| pod.ordinal == ordinal) {
@@ -370,10 +376,7 @@ fn no_admitted_history_has_two_actors_without_a_warning() {
                 && model.pods.iter().all(|pod| {
                     !pod.is_terminating
                         && Some(pod.revision) == model.current()
-                        && pod
-                            .ordinal
-                            .checked_sub(model.stored.workload().first_ordinal)
-                            .is_some_and(|nth| (nth as usize) < model.pods.len())
+                        && model.ordinals().contains(&pod.ordinal)
                 })
             {
                 model.is_warned = false;

@@ -144,3 +144,16 @@ fn a_scale_up_that_must_wait_is_told_how_this_rollout_ends() {
         expect(Attempt::new(&world).over(&stored).scale(3), UNSAFE).says(advice);
     }
 }
+
+#[test]
+fn an_ordered_stateful_set_makes_its_missing_pod_before_the_spare_one_goes() {
+    let step_down = |pods: u32, available: u32| {
+        let status = json!({"replicas": pods, "updatedReplicas": pods, "availableReplicas": available});
+        let stored = stranger().args("--leader-elect").stateful().replicas(2).set("/status", status);
+        update(&stored, &stranger().args("--leader-elect=false").stateful())
+    };
+    expect(step_down(1, 1), LAST_OVERLAP);
+    expect(step_down(2, 2), "");
+    // The first pod never became ready, so the second was never made.
+    expect(step_down(1, 0), "");
+}

@@ -64,16 +64,18 @@ impl Transition {
     fn between(stored: &Workload, workload: &Workload) -> Self {
         let changes_template = stored.template != workload.template;
         let adds_replicas = workload.replicas.exceeds(stored.replicas);
-        let has_spare_pods =
-            stored.replicas.is_several() || stored.status.replicas > stored.replicas.count().unwrap_or(0);
+        let (status, wanted) = (&stored.status, stored.replicas.count().unwrap_or(0));
+        let has_spare_pods = stored.replicas.is_several() || status.replicas > wanted;
+        // Even in order, a missing pod is made before a spare one goes.
+        let may_lack_first_pod = stored.first_ordinal > 0
+            || status.updated_replicas < status.replicas
+            || (status.available_replicas > 0 && status.replicas < wanted);
         let moves_ordinals = stored.first_ordinal != workload.first_ordinal;
         let leaves_other_ordinals = workload.kind == Kind::StatefulSet
             && ((moves_ordinals && (has_spare_pods || !stored.replicas.is_zero()))
                 || (has_spare_pods
                     && (changes_template || adds_replicas)
-                    && (workload.is_parallel
-                        || stored.first_ordinal > 0
-                        || stored.status.updated_replicas < stored.status.replicas)));
+                    && (workload.is_parallel || may_lack_first_pod)));
         let may_start_pods = changes_template
             || adds_replicas
             || moves_ordinals
