@@ -151,9 +151,12 @@ impl Evaluation<'_, '_> {
             UpdateKind::New => among_revisions(change, self.facts),
             // The template from before our edits is an earlier revision, too.
             UpdateKind::SameManifest if assessment.errors().next().is_some() => {
+                // Once patched it is no revision, so `/validate` would deny any error that the patch leaves.
+                let is_mended =
+                    assessment.proposal.as_ref().is_some_and(|proposal| proposal.errors.is_empty());
                 match among_revisions(change, self.facts) {
-                    UpdateKind::Rollback => UpdateKind::EarlierManifest,
-                    UpdateKind::PossibleRollback => UpdateKind::PossibleRollback,
+                    UpdateKind::Rollback if is_mended => UpdateKind::EarlierManifest,
+                    rollback @ (UpdateKind::Rollback | UpdateKind::PossibleRollback) => rollback,
                     _ => kind,
                 }
             }

@@ -116,6 +116,16 @@ fn a_rollback_is_admitted_unless_it_adds_replicas() {
 }
 
 #[test]
+fn a_rollback_to_the_same_manifest_gets_no_patch_that_would_have_it_denied() {
+    let (world, only_switches) = (World::default(), judge("rules: {short-outage-tolerance: off}"));
+    let earlier = Attempt::new(&world).under(&only_switches).apply(&gpu_operator()).object;
+    let (world, stored) = (world.with_revision(&earlier, RevisionState::Retired), gpu_operator().recreate());
+    let outcome = Attempt::new(&world).over(&stored).apply(&earlier);
+    assert_eq!((&outcome.denial, outcome.object.template()), (&None, earlier.template()));
+    outcome.says("unsafe-transition");
+}
+
+#[test]
 fn zero_replicas_and_deletion_are_never_denied() {
     expect(create(&off().replicas(0)), "warning unelected-rollout");
     let deleting = on().set("/metadata/deletionTimestamp", json!("2026-01-01T00:00:00Z"));
