@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use crate::{
     idle_webhook,
-    measure::median,
+    measure::{median, turns},
     support::{
         http::{Client, Reply},
         plane::Plane,
@@ -44,7 +44,7 @@ pub fn run() {
     let plane = Plane::start(&[("WITH_MUTATING_POLICIES", "1")]);
     // A process for each arm, so that none is kept warmer than the others.
     let [server, second] = [(); 2].map(|()| Server::behind(&plane, &plane.file("kubeconfig"), &[]));
-    let (_idle, idle_address) = idle_webhook::start(&plane);
+    let (_idle, idle_address) = idle_webhook::start(&plane, None);
     let arms = [
         ("none", controller()),
         ("cel", controller()),
@@ -68,9 +68,7 @@ pub fn run() {
 
     let (mut api, mut samples) = (plane.client(), arms.each_ref().map(|_| Vec::new()));
     for round in 0..ROUNDS {
-        // With a prime number of arms, each follows every other equally often, and never itself, which would be warm.
-        let stride = 1 + round % (arms.len() - 1);
-        for arm in (0..arms.len()).map(|step| step * stride % arms.len()) {
+        for arm in turns(arms.len(), round) {
             let (namespace, shape) = &arms[arm];
             let (taken, reply) = create(&mut api, namespace, shape, true);
             let is_patching = ["cel", "hustings"].contains(namespace);

@@ -1,5 +1,5 @@
 //! The first create of a controller, each in a new namespace, so that no look-up is remembered: hustings beside CEL
-//! policies.
+//! policies, and beside webhooks that make the same patch and one access review without judging anything.
 
 use std::{thread::sleep, time::Duration};
 
@@ -7,13 +7,18 @@ use serde_json::json;
 
 use crate::{
     admission::{RAISED, create, wait_for_policies},
-    measure::median,
-    support::{http::Client, plane::Plane, server::Server},
+    idle_webhook,
+    measure::{median, turns},
+    support::{
+        http::{Client, review},
+        plane::Plane,
+        server::Server,
+    },
     workloads::controller,
 };
 
 const ROUNDS: usize = 300;
-const ARMS: [&str; 2] = ["cel", "hustings"];
+const ARMS: [&str; 3] = ["cel", "hustings", "replay"];
 /// So that what one create leaves running is not charged to the next.
 const PAUSE: Duration = Duration::from_millis(5);
 
@@ -39,6 +44,10 @@ pub fn run() {
     for arm in ARMS {
         make_namespace(&mut api, arm, arm, true);
     }
+    let mut webhook = Client::tls(&server.address, &plane.read("ca.crt")).unwrap();
+    let patched = webhook.post("/mutate", review(&controller()).to_string()).json();
+    let (_replay, replay_address) = idle_webhook::start(&plane, Some(&patched["response"]));
+    plane.register_by_label("arm", "replay", &replay_address);
     plane.register_by_label("arm", "hustings", &server.address);
     wait_for_policies(&plane);
 
@@ -47,13 +56,13 @@ pub fn run() {
     for (case, (title, is_dry_run, may_use_leases)) in cases.into_iter().enumerate() {
         let namespace = |arm: usize, round| format!("{}-{case}-{round}", ARMS[arm]);
         for round in 0..ROUNDS {
-            (0..2)
+            (0..ARMS.len())
                 .for_each(|arm| make_namespace(&mut api, &namespace(arm, round), ARMS[arm], may_use_leases));
         }
         sleep(Duration::from_secs(2));
-        let mut samples = [Vec::new(), Vec::new()];
+        let mut samples = ARMS.map(|_| Vec::new());
         for round in 0..ROUNDS {
-            for arm in [round % 2, 1 - round % 2] {
+            for arm in turns(ARMS.len(), round) {
                 sleep(PAUSE);
                 let (taken, reply) = create(&mut api, &namespace(arm, round), &controller(), is_dry_run);
                 assert!(reply.status == 201 && reply.body.contains(RAISED), "{reply:?}");
@@ -64,8 +73,12 @@ pub fn run() {
                 samples[arm].push(taken);
             }
         }
-        let [cel, hustings] = samples.map(|samples| median(&samples[ROUNDS / 10..]));
-        println!("{title}: hustings {hustings:.2} ms, CEL {cel:.2} ms: {:.2} x", hustings / cel);
+        let [cel, hustings, replay] = samples.map(|samples| median(&samples[ROUNDS / 10..]));
+        println!(
+            "{title}: hustings {hustings:.2} ms, CEL {cel:.2} ms: {:.2} x; replayed {replay:.2} ms: {:.2} x",
+            hustings / cel,
+            replay / cel
+        );
     }
     assert_eq!(server.metric("hustings_not_judged_total"), 0.0);
 }

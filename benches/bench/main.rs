@@ -47,10 +47,10 @@ const BENCHMARKS: [(&str, fn()); 12] = [
 
 fn main() {
     let names: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    if let [role, certificate, key] = names.as_slice()
+    if let [role, certificate, key, replayed @ ..] = names.as_slice()
         && role == idle_webhook::ROLE
     {
-        return idle_webhook::serve(certificate, key);
+        return idle_webhook::serve(certificate, key, replayed.first());
     }
     let known = BENCHMARKS.map(|(name, _)| name);
     assert!(names.iter().all(|name| known.contains(&name.as_str())), "the benchmarks are {known:?}");

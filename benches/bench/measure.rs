@@ -17,6 +17,12 @@ pub fn median(samples: &[f64]) -> f64 {
     quantile(samples, 0.5)
 }
 
+/// The order of a prime number of arms. Each follows every other equally often, and never itself, which would be warm.
+pub fn turns(arms: usize, round: usize) -> impl Iterator<Item = usize> {
+    let stride = 1 + round % (arms - 1);
+    (0..arms).map(move |step| step * stride % arms)
+}
+
 /// `VmRSS` is the resident memory, and `VmHWM` its peak.
 pub fn mebibytes(pid: u32, field: &str) -> Option<f64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
