@@ -52,9 +52,9 @@ impl Event {
             text.len() <= LONGEST_MESSAGE
                 && finding.remedies.first().is_some_and(|remedy| remedy.command.is_none())
         };
-        // `explain` judges a workload as an audit does.
-        let is_audited =
-            RULES.iter().any(|rule| rule.id == finding.rule && rule.triggers.contains(&Trigger::Audit));
+        // `explain` judges a workload as an audit does, which can seldom ask about RBAC.
+        let is_audited = finding.rule != RuleId::MissingLeaseAccess
+            && RULES.iter().any(|rule| rule.id == finding.rule && rule.triggers.contains(&Trigger::Audit));
         let topic = if is_audited { format!("{}/{}", id.kind, id.name) } else { finding.rule.to_string() };
         (finding.severity > Severity::Note && !is_withdrawn).then(|| Self {
             workload: id.clone(),
