@@ -18,7 +18,7 @@ pub struct Snapshot {
     /// `None` for all of them.
     pub namespace: Option<String>,
     pub workloads: Vec<Workload>,
-    /// The ConfigMaps that controllers refer to, and the access of those that hold no Lease.
+    /// The ConfigMaps that controllers refer to, and the access of those that may be switched on or hold no Lease.
     pub fetched: Answers,
     /// The pods that were not made from their workload's present template, one of each other template.
     pub revisions: HashMap<WorkloadId, Vec<Revision>>,

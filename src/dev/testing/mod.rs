@@ -100,6 +100,15 @@ impl World {
         self
     }
 
+    /// Of a StatefulSet.
+    pub fn with_pods(self, ordinals: impl IntoIterator<Item = u32>) -> Self {
+        let pod = |ordinal| {
+            serde_json::from_value(json!({"metadata": {"name": format!("subject-{ordinal}")}})).unwrap()
+        };
+        let running = LiveState { pods: ordinals.into_iter().map(pod).collect(), ..LiveState::default() };
+        Self { running: Some(Arc::new(running)), ..self }
+    }
+
     pub fn with_autoscaler(self, min: u32, max: u32) -> Self {
         Self { autoscaler: Some(Scaling { min, max, is_rollout: false }), ..self }
     }

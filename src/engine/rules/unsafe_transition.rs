@@ -29,8 +29,8 @@ hustings does not know that program's default.
 
 A pod that is terminating may still act, so it counts. An update that would start a pod beside it gets a warning if
 either of the two does not elect: a rollback, a pause, or a scale-up from zero. So does a change of a StatefulSet's
-`ordinals.start`, and a StatefulSet's step down to one unelected replica if it is Parallel, is being updated, or lacks
-a pod.
+`ordinals.start`, and a StatefulSet's change to one unelected replica while a pod of another ordinal can outlast the
+start of the new one.
 
 `hustings audit` reports pods that still run without election although their template elects.",
     check: Check::Workload(check),
@@ -40,7 +40,7 @@ fn check(subject: &Subject<'_>) -> Vec<Finding> {
     let now = subject.programs.controllers.iter().filter_map(|new| {
         let finding = match subject.trigger {
             Trigger::Audit => still_unelected(subject, new),
-            _ if new.is_unelected() => beside_old_pod(subject),
+            _ if new.is_unelected() => beside_old_pod(subject, new),
             _ => beside_unelected(subject, new),
         };
         Some(finding?.about(new))
@@ -60,7 +60,7 @@ fn still_unelected(subject: &Subject<'_>, controller: &Controller) -> Option<Fin
 }
 
 /// For one unelected pod at a time. The rules about replicas and rolling updates cover the rest.
-fn beside_old_pod(subject: &Subject<'_>) -> Option<Finding> {
+fn beside_old_pod(subject: &Subject<'_>, controller: &Controller) -> Option<Finding> {
     let (workload, transition) = (subject.workload, subject.transition);
     let is_rolling = workload.strategy.is_rolling();
     if workload.replicas.count() != Some(1)
@@ -74,7 +74,7 @@ fn beside_old_pod(subject: &Subject<'_>) -> Option<Finding> {
         let mut terminating = subject.old_pods().iter().filter(|old| old.state == RevisionState::Terminating);
         terminating.any(|old| old.has_this_template || transition.stops_waiting || is_rolling)
     } else {
-        transition.leaves_other_ordinals
+        transition.leaves_other_ordinals || subject.starts_beside_spare_pod(controller)
     };
     let finding = RULE
         .finding("without election, the pod that this starts can act beside an old one that has yet to stop");

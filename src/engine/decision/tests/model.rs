@@ -167,6 +167,7 @@ impl Model {
             revisions: self.revisions.iter().enumerate().map(revision).collect(),
             ..World::default()
         };
+        let world = world.with_pods(self.pods.iter().map(|pod| pod.ordinal));
         let world = if self.is_autoscaled { world.with_autoscaler(1, 3) } else { world };
         // Only a StatefulSet counts its terminating pods.
         let counted =
@@ -191,11 +192,9 @@ impl Model {
             (Step::PodEnds(nth), _) => {
                 let terminating =
                     (0..self.pods.len()).filter(|index| self.pods[*index].is_terminating).nth(nth);
-                let ended = terminating.map(|index| self.pods.remove(index));
-                // A StatefulSet's missing pod is back before the next request.
-                if self.form != Form::Deployment
-                    && ended.is_some_and(|pod| self.ordinals().contains(&pod.ordinal))
-                {
+                terminating.into_iter().for_each(|index| _ = self.pods.remove(index));
+                // It waits for nothing, so a missing pod is back before the next request.
+                if self.form == Form::Parallel {
                     self.sync(false);
                 }
                 return;

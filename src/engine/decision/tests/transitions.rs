@@ -157,13 +157,18 @@ fn a_scale_up_that_must_wait_is_told_how_this_rollout_ends() {
 
 #[test]
 fn an_ordered_stateful_set_makes_its_missing_pod_before_the_spare_one_goes() {
-    let step_down = |pods: u32, available: u32| {
-        let status = json!({"replicas": pods, "updatedReplicas": pods, "availableReplicas": available});
-        let stored = stranger().args("--leader-elect").stateful().replicas(2).set("/status", status);
-        update(&stored, &stranger().args("--leader-elect=false").stateful())
+    let update = |replicas, ordinal, args| {
+        let stored =
+            stranger().args("--leader-elect --leader-elect-resource-name=a").stateful().replicas(replicas);
+        let stored = stored.set("/status", json!({"replicas": 1, "updatedReplicas": 1}));
+        Attempt::new(&World::default().with_pods([ordinal]))
+            .over(&stored)
+            .apply(&stranger().args(args).stateful())
     };
-    expect(step_down(1, 1), LAST_OVERLAP);
-    expect(step_down(2, 2), "");
-    // The first pod never became ready, so the second was never made.
-    expect(step_down(1, 0), "");
+    for replicas in [1, 2] {
+        expect(update(replicas, 1, "--leader-elect=false"), LAST_OVERLAP);
+        expect(update(replicas, 0, "--leader-elect=false"), "");
+    }
+    update(1, 1, "--leader-elect --leader-elect-resource-name=b").says("lock-changed");
+    expect(update(1, 0, "--leader-elect --leader-elect-resource-name=b"), "");
 }

@@ -64,18 +64,16 @@ impl Transition {
     fn between(stored: &Workload, workload: &Workload) -> Self {
         let changes_template = stored.template != workload.template;
         let adds_replicas = workload.replicas.exceeds(stored.replicas);
-        let (status, wanted) = (&stored.status, stored.replicas.count().unwrap_or(0));
-        let has_spare_pods = stored.replicas.is_several() || status.replicas > wanted;
-        // Even in order, a missing pod is made before a spare one goes.
-        let may_lack_first_pod = stored.first_ordinal > 0
-            || status.updated_replicas < status.replicas
-            || (status.available_replicas > 0 && status.replicas < wanted);
+        let has_spare_pods =
+            stored.replicas.is_several() || stored.status.replicas > stored.replicas.count().unwrap_or(0);
         let moves_ordinals = stored.first_ordinal != workload.first_ordinal;
         let leaves_other_ordinals = workload.kind == Kind::StatefulSet
             && ((moves_ordinals && (has_spare_pods || !stored.replicas.is_zero()))
                 || (has_spare_pods
                     && (changes_template || adds_replicas)
-                    && (workload.is_parallel || may_lack_first_pod)));
+                    && (workload.is_parallel
+                        || stored.first_ordinal > 0
+                        || stored.status.updated_replicas < stored.status.replicas)));
         let may_start_pods = changes_template
             || adds_replicas
             || moves_ordinals
@@ -214,9 +212,26 @@ impl<'a> Subject<'a> {
     /// Those of [`Self::predecessors`] that a new pod can run beside.
     pub fn overlapping<'s>(&'s self, controller: &'s Controller) -> impl Iterator<Item = &'s Controller> {
         let Transition { mixes_revisions, stops_waiting, .. } = self.transition;
-        let are_mixed = mixes_revisions || self.trigger == Trigger::Audit;
+        let are_mixed =
+            mixes_revisions || self.trigger == Trigger::Audit || self.starts_beside_spare_pod(controller);
         let all = (are_mixed || stops_waiting).then(|| self.predecessors(controller)).into_iter().flatten();
         all.filter(move |(_, state)| are_mixed || *state == RevisionState::Terminating).map(|(old, _)| old)
+    }
+
+    /// Whether a StatefulSet's first pod is missing, and so starts before one of another ordinal goes. No status shows
+    /// that, and pods are listed only for an update that leaves its lock.
+    pub fn starts_beside_spare_pod(&self, controller: &Controller) -> bool {
+        let Workload { kind, metadata, first_ordinal, replicas, .. } = self.workload;
+        let leaves_lock = |old: &Controller| !controller.elects() || old.lock.id() != controller.lock.id();
+        let lacks_first = |running: &LiveState| {
+            let first = format!("{}-{first_ordinal}", metadata.name);
+            !running.pods.is_empty() && running.pods.iter().all(|pod| pod.name() != first)
+        };
+        *kind == Kind::StatefulSet
+            && !replicas.is_zero()
+            && self.stored.is_some_and(|stored| stored.status.replicas > 0)
+            && self.electing_before(controller).is_some_and(leaves_lock)
+            && self.running().is_some_and(lacks_first)
     }
 
     pub fn old_pods(&self) -> &[OldPods] {
