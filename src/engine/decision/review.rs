@@ -156,6 +156,10 @@ impl Evaluation<'_, '_> {
                     assessment.proposal.as_ref().is_some_and(|proposal| proposal.errors.is_empty());
                 match among_revisions(change, self.facts) {
                     UpdateKind::Rollback if is_mended => UpdateKind::EarlierManifest,
+                    // `/mutate` has put our switch back into a rollback.
+                    UpdateKind::EarlierManifest if is_revision_without_edits(change, self.facts) => {
+                        UpdateKind::EarlierManifest
+                    }
                     rollback @ (UpdateKind::Rollback | UpdateKind::PossibleRollback) => rollback,
                     _ => kind,
                 }
@@ -203,6 +207,12 @@ pub(super) fn among_revisions(
     } else {
         UpdateKind::New
     }
+}
+
+fn is_revision_without_edits(Change { workload: sent, stored, .. }: Change<'_>, facts: &Facts<'_>) -> bool {
+    let Some((stored, bare)) = stored.zip(sent.template_without(|_| true)) else { return false };
+    let revisions = facts.revisions(stored).found().unwrap_or_default();
+    bare != stored.template && revisions.iter().any(|revision| revision.workload.template == bare)
 }
 
 impl<'a> Validation<'a> {

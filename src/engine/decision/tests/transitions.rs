@@ -126,6 +126,24 @@ fn a_rollback_to_the_same_manifest_gets_no_patch_that_would_have_it_denied() {
 }
 
 #[test]
+fn a_rollback_is_not_denied_over_the_switch_that_goes_back_into_it() {
+    let operator = || gpu_operator().image("nvidia/gpu-operator:v26.7.0");
+    let earlier = operator().annotate("hustings.dev/outage-tolerance", "10m");
+    let on_another_lock = operator().args("--leader-elect --leader-elect-namespace=other");
+    let settled = json!({"observedGeneration": 1, "replicas": 1, "updatedReplicas": 1});
+    let stored = create(&operator()).object.set("/status", settled);
+    let world = World::default()
+        .with_revision(&on_another_lock, RevisionState::Terminating)
+        .with_revision(&stored, RevisionState::Live);
+    assert!(Attempt::new(&world).over(&stored).apply(&earlier).denial.is_some());
+
+    let world = world.with_revision(&earlier, RevisionState::Retired);
+    let outcome = Attempt::new(&world).over(&stored).apply(&earlier);
+    assert_eq!((&outcome.denial, &*outcome.object.args_line()), (&None, "--leader-elect=true"));
+    outcome.says("lock-changed");
+}
+
+#[test]
 fn zero_replicas_and_deletion_are_never_denied() {
     expect(create(&off().replicas(0)), "warning unelected-rollout");
     let deleting = on().set("/metadata/deletionTimestamp", json!("2026-01-01T00:00:00Z"));
